@@ -1,0 +1,1 @@
+"""Experiments that make the figures in docs/figures.md."""

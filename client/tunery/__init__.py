@@ -1,0 +1,1 @@
+"""Tunery finds the settings that make a solver fastest."""

@@ -1,0 +1,31 @@
+"""The `tunery` command."""
+
+import pkgutil
+import sys
+from importlib import import_module
+
+import typer
+
+from tunery import commands
+from tunery_core.errors import InputError, TuneryError
+
+
+def build_app() -> typer.Typer:
+    app = typer.Typer(
+        help="Find the parameter settings that make a solver fastest.",
+        no_args_is_help=True,
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+    )
+    for module in pkgutil.iter_modules(commands.__path__):
+        app.add_typer(import_module(f"{commands.__name__}.{module.name}").app)
+    return app
+
+
+def main() -> None:
+    try:
+        build_app()()
+    except TuneryError as error:
+        print(f"error: {error}", file=sys.stderr)
+        sys.exit(2 if isinstance(error, InputError) else 1)

@@ -1,0 +1,1 @@
+"""What the services share. Nothing is imported here, so that the runner stays free of numpy."""

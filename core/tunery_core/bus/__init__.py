@@ -1,0 +1,1 @@
+"""The bus: one interface, with an in-process and a RabbitMQ transport."""

@@ -1,0 +1,1 @@
+"""The messages and documents that travel between Tunery's parts."""

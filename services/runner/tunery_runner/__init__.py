@@ -1,0 +1,1 @@
+"""The runner: stages files in RAM, runs the solver and measures it."""

@@ -1,0 +1,1 @@
+"""The scheduler: jobs, their journal and the configurators."""
