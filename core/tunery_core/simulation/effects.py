@@ -173,7 +173,7 @@ class EffectPlan:
         ] * self._settings.timeout_regions
         for channel in channels:
             factors = [self._region(self._others or self._knobs)]
-            if self._random.random_sample() < 0.6:
+            if self._random.random_sample() < 0.6 or factors[0][0].choices == 2:
                 factors.append(self._region(self.important))
             audience = Audience.SOME if self._random.random_sample() < 0.35 else Audience.ALL
             yield Effect((Term(1, tuple(factors), channel),), audience)
