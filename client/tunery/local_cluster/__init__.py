@@ -1,0 +1,1 @@
+"""RabbitMQ, PostgreSQL and the four services on loopback, with no Docker and no privileges."""
