@@ -11,7 +11,7 @@ ITEM_BYTES = {"float64": 8, "int64": 8, "int32": 4, "uint8": 1}
 
 
 class PackedArray(Document):
-    """An array as its bytes, so that NaN and infinity survive JSON. `tunery_core.arrays` packs and unpacks."""
+    """An array as its bytes, so that NaN and infinity survive JSON. See `tunery_core.arrays`."""
 
     dtype: Literal["float64", "int64", "int32", "uint8"] = "float64"
     shape: tuple[NonNegativeInt, ...] = Field(default=(0,), min_length=1, max_length=4)

@@ -23,7 +23,7 @@ Trees = Annotated[int, Field(ge=1, le=5000)]
 
 
 class ModelChoice(Document):
-    """Which forest predicts a configuration's mean log time, or its mean quality relative to each instance."""
+    """Which forest predicts the mean log time, or the mean quality relative to each instance."""
 
     preset: Literal["default", "tuned"] = "tuned"
     trees: Trees | None = None
@@ -81,7 +81,7 @@ class Challengers(Document):
 class Offspring(Document):
     """GGA++'s engineering. Answer: as `vectors`, one child for each pair of parents, before mutation.
 
-    Genomes have a value for every parameter, active or not. The model learns from `genomes` and `ranks` alone.
+    Genomes have a value for every parameter, active or not. The model learns from `ranks`, not from runs.
     """
 
     kind: Literal["offspring"] = "offspring"
