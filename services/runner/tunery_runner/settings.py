@@ -1,0 +1,28 @@
+"""What can be set on a runner. Whatever is left out follows from the machine."""
+
+from pathlib import Path
+from typing import Annotated
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
+
+from tunery_core.quantities import parse_duration, parse_size
+
+Size = Annotated[int, BeforeValidator(lambda size: size if isinstance(size, int) else parse_size(size))]
+Duration = Annotated[float, BeforeValidator(parse_duration)]
+
+
+class RunnerSettings(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
+
+    cores: int | None = Field(default=None, ge=1)
+    """Honoured even above the machine's; runs are then not pinned."""
+    pool: str = "default"
+    memory: Size | None = None
+    """What the runs may use together."""
+    ram_dir: Path | None = None
+    """A RAM-backed folder, for the cache and the runs' working folders."""
+    cache_size: Size | None = None
+    containers: bool = True
+    """Serve `target.image` if a Docker engine answers."""
+    idle_exit: Duration | None = None
+    """A service ends after this long without a run."""

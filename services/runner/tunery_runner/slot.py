@@ -1,0 +1,201 @@
+"""One run from its request to its result: stage, execute, judge, check."""
+
+from collections import OrderedDict
+from collections.abc import Hashable
+from contextlib import suppress
+from dataclasses import dataclass
+
+from tunery_proto.files import File
+from tunery_proto.runs import Failure, RunRequest, RunResult, RunStatus
+from tunery_proto.target import CommandTarget, FunctionTarget, WrapperTarget
+from tunery_runner.cache import Cache
+from tunery_runner.environment import thread_counts
+from tunery_runner.executor import Cancellation, Executor, ExecutorError, ProcessExecutor
+from tunery_runner.keeper.protocol import INSTANCE, WORK, Order, Outcome, Stop
+from tunery_runner.staging import Staging, StagingError, staged_name
+from tunery_runner.targets.call import Call, Verdict
+from tunery_runner.targets.command import CommandCall
+from tunery_runner.targets.function import PythonCall
+from tunery_runner.targets.wrapper import WrapperCall
+from tunery_runner.workspace import Workspace
+
+_WARM_EXECUTORS = 4
+_UNSTARTED = Verdict(RunStatus.CAPPED, 0), Outcome(Stop.CANCELLED)
+
+
+class DisturbedError(Exception):
+    """The run was not measured, through no fault of its own."""
+
+
+@dataclass(frozen=True)
+class Site:
+    """What a runner's slots share."""
+
+    runner: str
+    cpu_model: str
+    cores: int
+    workspace: Workspace
+    cache: Cache
+
+    def result(
+        self,
+        request: RunRequest,
+        verdict: Verdict = _UNSTARTED[0],
+        outcome: Outcome = _UNSTARTED[1],
+        failure: Failure | None = None,
+    ) -> RunResult:
+        """By default, of a run that was cancelled before it started."""
+        return RunResult(
+            job=request.job,
+            run=request.run,
+            status=verdict.status,
+            seconds=verdict.seconds,
+            cpu_seconds=outcome.cpu_seconds,
+            wall_seconds=outcome.wall_seconds,
+            memory_bytes=outcome.memory_bytes,
+            quality=verdict.quality,
+            answer=verdict.answer,
+            failure=failure,
+            runner=self.runner,
+            cpu_model=self.cpu_model,
+        )
+
+
+class Slot:
+    """Used by one thread. It keeps a keeper warm for plain commands, and for each recent function or image."""
+
+    def __init__(self, site: Site) -> None:
+        self._site = site
+        self._executors: OrderedDict[Hashable, Executor] = OrderedDict()
+
+    def execute(self, request: RunRequest, cpus: tuple[int, ...], cancellation: Cancellation) -> RunResult:
+        """Raises StagingError, ExecutorError or DisturbedError for a run that could not be measured."""
+        call = _call_for(request)
+        staging = Staging(self._site.cache, request.blobs, cancellation)
+        try:
+            verdict, outcome = self._run(call, staging, cpus, cancellation)
+        except StagingError:
+            if not cancellation.requested:
+                raise
+            return self._site.result(request)
+        except (ExecutorError, DisturbedError):
+            self.close()
+            raise
+        finally:
+            staging.release()
+        failure = _failure(call, verdict, outcome) if verdict.reason else None
+        return self._site.result(request, verdict, outcome, failure)
+
+    def warm_up(self) -> None:
+        """Start a keeper before it is needed. It is also who clears the workspace if the runner is killed."""
+        with suppress(OSError):  # the first run meets the same error, and reports it
+            self._executors[None] = ProcessExecutor(self._site.workspace.path)
+
+    def close(self) -> None:
+        while self._executors:
+            self._executors.popitem()[1].close()
+
+    def kill(self) -> None:
+        for executor in list(self._executors.values()):
+            executor.kill()
+
+    def _run(
+        self, call: Call, staging: Staging, cpus: tuple[int, ...], cancellation: Cancellation
+    ) -> tuple[Verdict, Outcome]:
+        request, site = call.request, self._site
+        executor = self._executor(request)
+        wanted = _files(call)
+        is_staged = call.stages_instance and request.instance.files
+        instance = f"{executor.folder}/{next(iter(wanted))}" if is_staged else _own_instance(request)
+        order = Order(
+            environment=_environment(request, executor.folder),
+            files=executor.deliver(staging.stage(wanted)) if wanted else {},
+            cpus=cpus,
+            memory_limit=request.memory_bytes or site.workspace.memory_bytes,
+            files_limit=site.workspace.files_bytes * min(request.target.cores / site.cores, 1),
+            **call.order(instance, executor.folder),
+        )
+        outcome = _undisturbed(executor.run(order, cancellation))
+        verdict = call.judge(outcome)
+        if isinstance(call, CommandCall) and (
+            check := call.checker_order(order, verdict, instance, executor.folder)
+        ):
+            verdict = call.judge_check(verdict, outcome, _undisturbed(executor.run(check, cancellation)))
+        return verdict, outcome
+
+    def _executor(self, request: RunRequest) -> Executor:
+        target = request.target
+        is_function = isinstance(target, FunctionTarget)
+        key: Hashable = None
+        if isinstance(target, FunctionTarget):
+            key = (request.job, target.function, target.pickled)
+        elif target.image:
+            key = (request.job, target.image, target.cores, request.memory_bytes)
+        if key not in self._executors:
+            if len(self._executors) >= _WARM_EXECUTORS:
+                self._executors.popitem(last=False)[1].close()
+            if target.image:
+                self._executors[key] = self._container(request, target.image)
+            else:
+                self._executors[key] = ProcessExecutor(self._site.workspace.path, for_function=is_function)
+        self._executors.move_to_end(key)
+        return self._executors[key]
+
+    def _container(self, request: RunRequest, image: str) -> Executor:
+        raise ExecutorError("this runner cannot start containers")
+
+
+def _call_for(request: RunRequest) -> Call:
+    match target := request.target:
+        case CommandTarget():
+            return CommandCall(request, target)
+        case WrapperTarget():
+            return WrapperCall(request, target)
+        case FunctionTarget():
+            return PythonCall(request, target)
+
+
+def _files(call: Call) -> dict[str, tuple[File, bool]]:
+    """By their names in the keeper's folder, the instance first, each with whether to unpack it."""
+    request = call.request
+    instance = request.instance.files if call.stages_instance else ()
+    files = {f"{INSTANCE}/{staged_name(file, call.unpacks)}": (file, call.unpacks) for file in instance}
+    for file in request.target.files:
+        files[f"{WORK}/{staged_name(file, False)}"] = (file, False)
+    return files
+
+
+def _environment(request: RunRequest, folder: str) -> dict[str, str]:
+    environment = {"TMPDIR": f"{folder}/{WORK}", **thread_counts(request.target.cores)}
+    if request.objective == "quality":
+        environment["PYTHONUNBUFFERED"] = "1"  # or a script that is stopped at its cap has printed nothing
+    return environment | request.target.env
+
+
+def _undisturbed(outcome: Outcome) -> Outcome:
+    if outcome.stop == Stop.DISTURBED:
+        raise DisturbedError(outcome.error or "the run was sent SIGTERM from outside")
+    return outcome
+
+
+def _own_instance(request: RunRequest) -> str:
+    """The instance as its user knows it."""
+    files = request.instance.files
+    return files[0].path if files and files[0].path else request.instance.name
+
+
+def _failure(call: Call, verdict: Verdict, outcome: Outcome) -> Failure:
+    target = call.request.target
+    directory = target.directory if isinstance(target, WrapperTarget) else None
+    homes = (
+        file.path.removesuffix(file.name)
+        for file in target.files
+        if file.path and file.path.endswith(file.name)
+    )
+    return Failure(
+        reason=verdict.reason,
+        command=call.repetition(_own_instance(call.request)),
+        directory=directory or next(homes, ""),
+        output="\n".join(text.strip("\n") for text in (outcome.stdout, outcome.stderr) if text),
+        fatal=verdict.fatal,
+    )

@@ -1,0 +1,1 @@
+"""How each kind of target is called, and how what came of the call is read."""
