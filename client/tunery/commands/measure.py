@@ -29,9 +29,6 @@ def measure(
 ) -> None:
     """Time one command exactly, with all the processes that it starts."""
     from tunery_core.quantities import parse_duration, parse_size
-    from tunery_runner.machine import require_linux
-
-    require_linux()  # the modules below cannot even be imported elsewhere
     from tunery_runner.measurement import measure
 
     verdict, outcome = measure(

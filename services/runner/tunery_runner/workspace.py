@@ -1,6 +1,5 @@
 """The runner's folder in RAM, and how memory is shared between its cache and its runs."""
 
-import fcntl
 import os
 import shutil
 import tempfile
@@ -29,8 +28,7 @@ class Workspace:
             raise InputError(
                 f"cannot make a folder in {volume}: {error.strerror}", "Check TUNERY_RAM_DIR."
             ) from None
-        self._lock = os.open(self.path, os.O_RDONLY)
-        fcntl.flock(self._lock, fcntl.LOCK_EX)
+        self._lock = _lock(self.path)
         Path(self.path, "locked").touch()
         memory, room = machine.memory_bytes(), shutil.disk_usage(volume).free
         self.cache_bytes = settings.cache_size or min(room // 2, memory // 4)
@@ -57,10 +55,19 @@ def _default_volume() -> Path:
 def _sweep(volume: Path) -> None:
     for marker in volume.glob(f"{_PREFIX}*/locked"):
         with suppress(OSError):
-            lock = os.open(marker.parent, os.O_RDONLY | os.O_NOFOLLOW)
-            try:
-                if os.fstat(lock).st_uid == os.geteuid():
-                    fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-                    remove(str(marker.parent))
-            finally:
-                os.close(lock)
+            if marker.parent.lstat().st_uid == os.geteuid():
+                os.close(_lock(str(marker.parent)))
+                remove(str(marker.parent))
+
+
+def _lock(folder: str) -> int:
+    """Raises OSError if a living runner holds the folder."""
+    import fcntl  # absent on Windows, where this module must still load far enough to say so
+
+    descriptor = os.open(folder, os.O_RDONLY | os.O_NOFOLLOW)
+    try:
+        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except OSError:
+        os.close(descriptor)
+        raise
+    return descriptor
