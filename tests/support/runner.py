@@ -4,7 +4,11 @@ import itertools
 import queue
 import shlex
 import sys
+import time
 from contextlib import contextmanager
+from pathlib import Path
+
+import pytest
 
 from tunery_core.bus.in_process import InProcessBus
 from tunery_proto.channels import HEARTBEATS, RESULTS, runner_queue
@@ -14,6 +18,7 @@ from tunery_proto.target import CommandTarget
 from tunery_runner.service import Runner
 from tunery_runner.settings import RunnerSettings
 
+SPIN = "while :; do :; done"
 _numbers = itertools.count()
 
 
@@ -85,3 +90,25 @@ def running(**settings):
         yield bench
     finally:
         bench.runner.stop()
+
+
+def written_pids(path, count):
+    """Wait until a solver has written this many process ids to the file."""
+    deadline = time.monotonic() + 60
+    while len(words := path.read_text().split() if path.exists() else []) < count:
+        assert time.monotonic() < deadline, "the solver did not start"
+        time.sleep(0.01)
+    return [int(word) for word in words]
+
+
+def is_alive(pid):
+    try:
+        return Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[0] != "Z"
+    except OSError:
+        return False
+
+
+@pytest.fixture
+def bench():
+    with running() as bench:
+        yield bench

@@ -6,7 +6,9 @@ import sys
 from tunery_core.errors import InputError, TuneryError
 from tunery_runner.serve import serve
 
-parser = argparse.ArgumentParser(prog="python -m tunery_runner", description="Serve runs from TUNERY_BROKER_URL.")
+parser = argparse.ArgumentParser(
+    prog="python -m tunery_runner", description="Serve runs from TUNERY_BROKER_URL."
+)
 parser.add_argument("--port", type=int, help="for /healthz, /readyz and /metrics")
 parser.add_argument("--cores", type=int, help="default: all that it may use")
 parser.add_argument("--pool", help="the pool that it belongs to")

@@ -108,7 +108,7 @@ class Cache:
 
 def _fingerprint(path: str) -> tuple[int, ...] | None:
     try:
-        status = os.stat(path)
+        status = Path(path).stat()
     except FileNotFoundError:
         return None
     return status.st_size, status.st_mtime_ns, status.st_mode

@@ -27,6 +27,10 @@ class ExecutorError(TuneryError):
     """The keeper could not be started, or was lost."""
 
 
+class RefusedError(TuneryError):
+    """No run of this target can be started, here or elsewhere."""
+
+
 class Cancellation:
     """Lets any thread stop a run, whether it waits, is being staged, or runs."""
 
@@ -65,7 +69,7 @@ class Executor(ABC):
                 cancellation.executor = None
 
     def send(self, *message: Any) -> None:
-        self._channel.sendall(protocol.encode(message), socket.MSG_NOSIGNAL)
+        self._channel.sendall(protocol.encode(message))
 
     def deliver(self, files: dict[str, str]) -> dict[str, str]:
         """The same files, with sources that the keeper can reach."""

@@ -1,6 +1,7 @@
 """The runner on the bus: it accepts runs, gives them cores, and answers every one."""
 
 import logging
+import os
 import secrets
 import socket
 import threading
@@ -78,15 +79,23 @@ class Runner:
         return self._site.cache
 
     @property
+    def workspace(self) -> Workspace:
+        return self._site.workspace
+
+    @property
     def idle_seconds(self) -> float:
         return 0 if self._held else time.monotonic() - self._last_busy
 
     def start(self) -> None:
+        engine = None
+        if self._settings.containers or (self._settings.containers is None and "DOCKER_HOST" in os.environ):
+            from tunery_runner.containers.engine import connect
+
+            engine = connect(self.id)
         workspace = Workspace(self._settings)
         cache = Cache(f"{workspace.path}/cache", workspace.cache_bytes)
-        self._site = Site(self.id, machine.cpu_model(), self.cores, workspace, cache)
+        self._site = Site(self.id, machine.cpu_model(), self.cores, workspace, cache, engine)
         self._pins = Pins(self.cores)
-        self._containers = False
         self._idle.append(self._new_worker())
         self._subscription = self._bus.consume(runner_queue(self.id), self._receive, _PREFETCH)
         self._beat()
@@ -112,6 +121,8 @@ class Runner:
         self._subscription.cancel()
         self._pins.close()
         self._site.workspace.close()
+        if self._site.engine:
+            self._site.engine.close()
 
     def _receive(self, delivery: Delivery) -> None:
         message = delivery.message
@@ -232,9 +243,9 @@ class Runner:
             pool=self._settings.pool,
             cpu_model=self._site.cpu_model,
             cores=self.cores,
-            memory_bytes=self._site.workspace.memory_bytes,
-            cache_bytes=self._site.workspace.cache_bytes,
-            containers=self._containers,
+            memory_bytes=self.workspace.memory_bytes,
+            cache_bytes=self.workspace.cache_bytes,
+            containers=self._site.engine is not None,
             runs=runs,
             leaving=self._leaving.is_set(),
         )

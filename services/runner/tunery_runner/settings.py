@@ -22,7 +22,7 @@ class RunnerSettings(BaseModel):
     ram_dir: Path | None = None
     """A RAM-backed folder, for the cache and the runs' working folders."""
     cache_size: Size | None = None
-    containers: bool = True
-    """Serve `target.image` if a Docker engine answers."""
+    containers: bool | None = None
+    """Serve `target.image` through Docker; by default only if DOCKER_HOST is set."""
     idle_exit: Duration | None = None
     """A service ends after this long without a run."""

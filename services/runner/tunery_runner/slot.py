@@ -1,16 +1,19 @@
 """One run from its request to its result: stage, execute, judge, check."""
 
 from collections import OrderedDict
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
 
 from tunery_proto.files import File
 from tunery_proto.runs import Failure, RunRequest, RunResult, RunStatus
 from tunery_proto.target import CommandTarget, FunctionTarget, WrapperTarget
 from tunery_runner.cache import Cache
 from tunery_runner.environment import thread_counts
-from tunery_runner.executor import Cancellation, Executor, ExecutorError, ProcessExecutor
+from tunery_runner.executor import Cancellation, Executor, ExecutorError, ProcessExecutor, RefusedError
 from tunery_runner.keeper.protocol import INSTANCE, WORK, Order, Outcome, Stop
 from tunery_runner.staging import Staging, StagingError, staged_name
 from tunery_runner.targets.call import Call, Verdict
@@ -19,7 +22,11 @@ from tunery_runner.targets.function import PythonCall
 from tunery_runner.targets.wrapper import WrapperCall
 from tunery_runner.workspace import Workspace
 
+if TYPE_CHECKING:
+    from tunery_runner.containers.engine import Engine
+
 _WARM_EXECUTORS = 4
+_SMALLEST_ROOM = 256 * 2**20
 _UNSTARTED = Verdict(RunStatus.CAPPED, 0), Outcome(Stop.CANCELLED)
 
 
@@ -36,6 +43,7 @@ class Site:
     cores: int
     workspace: Workspace
     cache: Cache
+    engine: "Engine | None"
 
     def result(
         self,
@@ -62,7 +70,7 @@ class Site:
 
 
 class Slot:
-    """Used by one thread. It keeps a keeper warm for plain commands, and for each recent function or image."""
+    """Used by one thread. It has a keeper for plain commands, and one for each recent function or image."""
 
     def __init__(self, site: Site) -> None:
         self._site = site
@@ -78,6 +86,11 @@ class Slot:
             if not cancellation.requested:
                 raise
             return self._site.result(request)
+        except RefusedError as error:
+            verdict, outcome = (
+                Verdict(RunStatus.CRASHED, 0, reason=str(error), fatal=True),
+                Outcome(Stop.NONE),
+            )
         except (ExecutorError, DisturbedError):
             self.close()
             raise
@@ -89,7 +102,7 @@ class Slot:
     def warm_up(self) -> None:
         """Start a keeper before it is needed. It is also who clears the workspace if the runner is killed."""
         with suppress(OSError):  # the first run meets the same error, and reports it
-            self._executors[None] = ProcessExecutor(self._site.workspace.path)
+            self._warm(None, partial(ProcessExecutor, self._site.workspace.path))
 
     def close(self) -> None:
         while self._executors:
@@ -103,14 +116,15 @@ class Slot:
         self, call: Call, staging: Staging, cpus: tuple[int, ...], cancellation: Cancellation
     ) -> tuple[Verdict, Outcome]:
         request, site = call.request, self._site
-        executor = self._executor(request)
         wanted = _files(call)
+        sources = staging.stage(wanted)
+        executor = self._executor(request, sources)
         is_staged = call.stages_instance and request.instance.files
         instance = f"{executor.folder}/{next(iter(wanted))}" if is_staged else _own_instance(request)
         order = Order(
             environment=_environment(request, executor.folder),
-            files=executor.deliver(staging.stage(wanted)) if wanted else {},
-            cpus=cpus,
+            files=executor.deliver(sources),
+            cpus=() if request.target.image else cpus,  # the engine's CPUs need not be ours
             memory_limit=request.memory_bytes or site.workspace.memory_bytes,
             files_limit=site.workspace.files_bytes * min(request.target.cores / site.cores, 1),
             **call.order(instance, executor.folder),
@@ -123,26 +137,37 @@ class Slot:
             verdict = call.judge_check(verdict, outcome, _undisturbed(executor.run(check, cancellation)))
         return verdict, outcome
 
-    def _executor(self, request: RunRequest) -> Executor:
-        target = request.target
-        is_function = isinstance(target, FunctionTarget)
-        key: Hashable = None
+    def _executor(self, request: RunRequest, sources: dict[str, str]) -> Executor:
+        site, target = self._site, request.target
         if isinstance(target, FunctionTarget):
+            if target.image:
+                raise RefusedError("a Python function cannot run in target.image; give a command instead")
             key = (request.job, target.function, target.pickled)
-        elif target.image:
-            key = (request.job, target.image, target.cores, request.memory_bytes)
+            return self._warm(key, partial(ProcessExecutor, site.workspace.path, for_function=True))
+        if not target.image:
+            return self._warm(None, partial(ProcessExecutor, site.workspace.path))
+        if not site.engine:
+            raise ExecutorError("this runner has no Docker engine for target.image")
+        size = (request.memory_bytes or site.workspace.memory_bytes) + _room_for(sources)
+        start = partial(site.engine.start, target.image, target.cores, size)
+        return self._warm((request.job, *start.args), start)
+
+    def _warm(self, key: Hashable, start: Callable[[], Executor]) -> Executor:
         if key not in self._executors:
             if len(self._executors) >= _WARM_EXECUTORS:
-                self._executors.popitem(last=False)[1].close()
-            if target.image:
-                self._executors[key] = self._container(request, target.image)
-            else:
-                self._executors[key] = ProcessExecutor(self._site.workspace.path, for_function=is_function)
+                self._executors.pop(next(old for old in self._executors if old is not None)).close()
+            self._executors[key] = start()
         self._executors.move_to_end(key)
         return self._executors[key]
 
-    def _container(self, request: RunRequest, image: str) -> Executor:
-        raise ExecutorError("this runner cannot start containers")
+
+def _room_for(sources: dict[str, str]) -> int:
+    """A container holds each file twice. The room grows in large steps, so that it serves many runs."""
+    needed = 2 * sum(Path(source).stat().st_size for source in sources.values())
+    room = _SMALLEST_ROOM
+    while room < needed + _SMALLEST_ROOM // 2:
+        room *= 4
+    return room
 
 
 def _call_for(request: RunRequest) -> Call:

@@ -3,7 +3,6 @@
 import bz2
 import gzip
 import lzma
-import os
 import stat
 import zlib
 from collections.abc import Callable
@@ -53,7 +52,7 @@ class Staging:
                 self.release()  # two runs that each kept a part could wait for each other for ever
                 if needed > self._cache.limit_bytes:
                     raise StagingError(
-                        f"the run's files need more than the {self._cache.limit_bytes} bytes of the runner's cache"
+                        f"the run's files need more than the {self._cache.limit_bytes} bytes of the cache"
                     ) from None
                 self._cache.wait_for_release(1)
                 self._give_up_if_cancelled()
@@ -78,7 +77,7 @@ class Staging:
     def _local(self, file: File, unpacker: Opener | None) -> str:
         if file.path is None:
             raise StagingError(f"the file {file.name!r} has neither a path nor a checksum")
-        status = os.stat(file.path)
+        status = Path(file.path).stat()
         if stat.S_ISREG(status.st_mode):
             executable = file.executable or bool(status.st_mode & stat.S_IXUSR)
             key = (file.path, status.st_size, status.st_mtime_ns, unpacker, executable)
@@ -87,7 +86,7 @@ class Staging:
             except CacheFullError:
                 if unpacker:
                     raise
-        return os.path.abspath(file.path)  # a folder, or too large: it is used where it is
+        return str(Path(file.path).absolute())  # a folder, or too large: it is used where it is
 
     def _acquire(self, key: tuple[object, ...], fill: Callable[[Entry], None]) -> str:
         self._entries.append(self._cache.acquire(key, fill))
@@ -120,13 +119,16 @@ class Staging:
 
     def _copy(self, source: str, unpacker: Opener | None, executable: bool, held: int, entry: Entry) -> None:
         """`held` is what the entry needs beside the copy, while that is made."""
-        self._cache.resize(entry, os.stat(source).st_size)
-        with unpacker(source) if unpacker else open(source, "rb") as reader, open(entry.path, "xb") as writer:
+        self._cache.resize(entry, Path(source).stat().st_size)
+        with (
+            unpacker(source) if unpacker else Path(source).open("rb") as reader,
+            Path(entry.path).open("xb") as writer,
+        ):
             while chunk := reader.read(_CHUNK_BYTES):
                 self._give_up_if_cancelled()
                 self._cache.resize(entry, max(entry.size, held + writer.tell() + len(chunk)))
                 writer.write(chunk)
-        os.chmod(entry.path, _mode(executable))
+        Path(entry.path).chmod(_mode(executable))
 
     def _give_up_if_cancelled(self) -> None:
         if self._cancellation.requested:

@@ -20,7 +20,7 @@ class Workspace:
     """The keepers remove the folder if the runner is killed; the next runner does, if they were too."""
 
     def __init__(self, settings: RunnerSettings) -> None:
-        volume = (settings.ram_dir or _default_volume()).absolute()
+        volume = (settings.ram_dir or _default_volume()).resolve()
         _sweep(volume)
         try:
             self.path = tempfile.mkdtemp(prefix=_PREFIX, dir=volume)
@@ -43,7 +43,7 @@ class Workspace:
 
 
 def _default_volume() -> Path:
-    """Containers get a /dev/shm of 64 MiB in which nothing may be executed, too little for a solver's files."""
+    """A container's usual /dev/shm, of 64 MiB and closed to programs, cannot hold a solver's files."""
     with suppress(OSError):
         volume = os.statvfs(_SHARED_MEMORY)
         is_roomy = volume.f_bavail * volume.f_frsize >= _SMALLEST_VOLUME

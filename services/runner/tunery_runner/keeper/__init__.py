@@ -1,5 +1,6 @@
 """The keeper: a small process that starts one run at a time, limits it, measures it and clears up after it.
 
-It is the subreaper of everything that a run starts, and it outlives the runner just long enough to end the run.
-This package imports only the standard library, so that it starts fast and can be copied into a container.
+It is the subreaper of all that a run starts, and outlives the runner just long enough to end the run.
+It imports only the standard library, so that it starts fast and can be copied into a container.
+It uses `os` and not `pathlib`, whose cost shows beside a run of half a millisecond.
 """

@@ -1,5 +1,6 @@
 """A keeper's private folder, which each run finds empty but for its own files."""
 
+# ruff: noqa: PTH
 import os
 import stat
 from contextlib import suppress
@@ -43,19 +44,19 @@ class Folder:
         self._free_blocks = -1
         self._is_clean = True
 
-    def store(self, name: str, mode: int, chunk: bytes, keep: list[str]) -> None:
+    def store(self, name: str, mode: int, chunk: bytes) -> None:
         """Add to a file that arrives in pieces, for a keeper that cannot see the runner's cache."""
-        os.makedirs(self._stored, exist_ok=True)
-        for old in set(os.listdir(self._stored)) - set(keep):
-            os.unlink(f"{self._stored}/{old}")
-        path = f"{self._stored}/{name}"
-        descriptor = os.open(path, os.O_WRONLY | os.O_CREAT | os.O_APPEND, 0o600)
+        descriptor = os.open(f"{self._stored}/{name}", os.O_WRONLY | os.O_CREAT | os.O_APPEND, mode)
         try:
             write_all(descriptor, chunk)
-            if not chunk:
-                os.fchmod(descriptor, mode)
         finally:
             os.close(descriptor)
+
+    def keep(self, names: list[str]) -> None:
+        """Drop all other stored files."""
+        os.makedirs(self._stored, exist_ok=True)
+        for old in set(os.listdir(self._stored)) - set(names):
+            os.unlink(f"{self._stored}/{old}")
 
     def written_bytes(self) -> int:
         """The size of the files that the run made. They are counted again only if the volume has changed."""
@@ -80,17 +81,20 @@ class Folder:
 
     def _place(self, source: str, path: str) -> None:
         if (parent := path.rpartition("/")[0]) not in self._parts:
+            if os.path.realpath(parent) != os.path.normpath(parent):
+                raise OSError(f"{path} lies in a linked folder, outside the run's own")
             os.makedirs(parent, exist_ok=True)
-        # The cache is beside this folder. Anything else is the user's own, and is used where it is.
-        if source.startswith(self.path.rpartition("/")[0] + "/"):
-            os.link(source, path)
-            self._placed.add(os.stat(path).st_ino)
+        if source.startswith(self._stored):
+            _copy(source, path)  # nothing here would notice if a run changed a linked file
+        elif source.startswith(self.path.rpartition("/")[0] + "/"):
+            os.link(source, path)  # from the cache, which is beside this folder
         else:
             os.symlink(source, path)
+        self._placed.add(os.lstat(path).st_ino)
 
 
 def remove(path: str) -> None:
-    """Remove a file or a folder, whatever permissions a run has left in it."""
+    """Remove a file or a folder, whatever permissions and depth a run has left in it."""
     with suppress(FileNotFoundError):
         if stat.S_ISDIR(os.lstat(path).st_mode):
             os.chmod(path, 0o700)
@@ -100,12 +104,29 @@ def remove(path: str) -> None:
             os.unlink(path)
 
 
+def _copy(source: str, path: str) -> None:
+    with open(source, "rb") as reader, open(path, "xb") as writer:
+        while os.sendfile(writer.fileno(), reader.fileno(), None, 2**30):
+            pass
+    os.chmod(path, os.stat(source).st_mode)
+
+
 def _empty(path: str) -> None:
-    # O_NOFOLLOW: a run may have put a link to somewhere else in the folder's place.
-    descriptor = os.open(path, os.O_RDONLY | os.O_DIRECTORY | os.O_NOFOLLOW)
-    try:
-        names = os.listdir(descriptor)
-    finally:
-        os.close(descriptor)
-    for name in names:
-        remove(f"{path}/{name}")
+    """Inner folders are moved to the top in turn, because a run can nest them deeper than a path can say."""
+    pending = [path]
+    while pending:
+        folder = pending.pop()
+        # O_NOFOLLOW: a run may have put a link to somewhere else in the folder's place.
+        descriptor = os.open(folder, os.O_RDONLY | os.O_DIRECTORY | os.O_NOFOLLOW)
+        try:
+            for entry in list(os.scandir(descriptor)):
+                if entry.is_dir(follow_symlinks=False):
+                    pending.append(f"{path}/{os.urandom(8).hex()}")
+                    os.chmod(entry.name, 0o700, dir_fd=descriptor)
+                    os.rename(entry.name, pending[-1], src_dir_fd=descriptor)
+                else:
+                    os.unlink(entry.name, dir_fd=descriptor)
+        finally:
+            os.close(descriptor)
+        if folder != path:
+            os.rmdir(folder)

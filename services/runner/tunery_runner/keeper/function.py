@@ -1,5 +1,6 @@
 """A Python function as the target: loaded once by the keeper, then called in a forked child for each run."""
 
+# ruff: noqa: PTH
 import base64
 import dis
 import gc

@@ -1,5 +1,6 @@
 """The keeper's life: take orders on standard input until the runner retires it or is gone."""
 
+# ruff: noqa: PTH
 import ctypes
 import errno
 import fcntl
@@ -50,6 +51,8 @@ class Keeper:
                 protocol.write_all(self._replies, protocol.encode(tuple(self._run(order))))
                 if not order.save_output:
                     self._folder.clean()
+            elif kind == protocol.KEEP:
+                self._folder.keep(*content)
             elif kind == protocol.STORE:
                 self._folder.store(*content)
             elif kind == protocol.RETIRE:
@@ -199,7 +202,7 @@ def _signal_pipe() -> tuple[int, int]:
 
 
 def _lifeline() -> tuple[int, int]:
-    """A pipe that runs inherit. If the keeper itself is killed, the kernel kills the group that owns the pipe."""
+    """A pipe that runs inherit. If the keeper is killed, the kernel kills the group that owns the pipe."""
     reader, writer = os.pipe()
     os.set_inheritable(reader, True)
     fcntl.fcntl(reader, fcntl.F_SETSIG, signal.SIGKILL)

@@ -53,7 +53,7 @@ class Output:
             os.close(self._saved)
 
     def _advance(self) -> None:
-        """Search the whole lines and drop them, but for an overlap in which a match of several lines may start."""
+        """Search the whole lines and drop them, but for an overlap in which a longer match may start."""
         data = self._unsearched
         end = _last_line_start(data, len(data))
         if end > 2 * _TAIL:
@@ -91,6 +91,6 @@ def _last_match(pattern: str, text: str) -> str | None:
 
 @lru_cache(maxsize=64)
 def _compiled(pattern: str) -> tuple[re.Pattern[str], re.Pattern[str]]:
-    """The pattern, and its twin for the first look: `re` finds a leading newline many times faster than a ^."""
+    """The pattern, and its twin for a first look: `re` finds a newline many times faster than a ^."""
     quick = "\n" + pattern[1:] if pattern.startswith("^") else pattern
     return re.compile(pattern, re.MULTILINE), re.compile(quick, re.MULTILINE)

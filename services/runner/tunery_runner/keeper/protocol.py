@@ -5,7 +5,7 @@ import os
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-RUN, CANCEL, STORE, RETIRE = range(4)
+RUN, CANCEL, KEEP, STORE, RETIRE = range(5)
 
 # Within a keeper's folder.
 WORK = "work"
@@ -40,7 +40,7 @@ class Order(NamedTuple):
     directory: str | None = None
     """None is the private working folder."""
     files: dict[str, str] | None = None
-    """The source of each file to place in the keeper's folder. None goes on in the folder of the last order."""
+    """The source of each file to place in the keeper's folder. None keeps the folder of the last order."""
     texts: dict[str, str] | None = None
     cpus: tuple[int, ...] = ()
     """Empty leaves the run unpinned."""
@@ -93,7 +93,7 @@ def encode(message: tuple[Any, ...]) -> bytes:
 
 def receive(read: Callable[[int], bytes]) -> tuple[Any, ...]:
     """The next message. Raises EOFError when the other side is gone."""
-    message: tuple[Any, ...] = marshal.loads(_exactly(read, int.from_bytes(_exactly(read, 4))))
+    message: tuple[Any, ...] = marshal.loads(read_exactly(read, int.from_bytes(read_exactly(read, 4))))
     return message
 
 
@@ -103,7 +103,7 @@ def write_all(descriptor: int, data: bytes) -> None:
         view = view[os.write(descriptor, view) :]
 
 
-def _exactly(read: Callable[[int], bytes], size: int) -> bytes:
+def read_exactly(read: Callable[[int], bytes], size: int) -> bytes:
     chunks = []
     while size:
         if not (chunk := read(size)):

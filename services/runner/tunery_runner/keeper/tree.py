@@ -1,5 +1,6 @@
 """All the processes of one run: their CPU time, their memory, and their end."""
 
+# ruff: noqa: PTH
 import os
 import signal
 import time
@@ -80,7 +81,7 @@ class ProcessTree:
             _signal(pid, signal.SIGTERM)
 
     def kill(self) -> None:
-        """End and reap everything. All are stopped first, or a fork bomb would refill each place that is freed."""
+        """End and reap everything. All are stopped first, or a fork bomb would refill each freed place."""
         while self.reap():
             if self.leader:
                 _signal(-self.leader, signal.SIGSTOP)
@@ -99,7 +100,7 @@ class ProcessTree:
                 self.reap(0)
 
     def _ever_seen_seconds(self, own: dict[int, float]) -> float:
-        """The kernel forgets the children of a parent that ignores SIGCHLD, so keep each one's last reading."""
+        """The kernel forgets the children of a parent that ignores SIGCHLD, so keep their last readings."""
         for pid in self._own_seconds.keys() - own.keys():
             if os.access(f"/proc/{pid}", os.F_OK):  # it was missed while it changed parents
                 own[pid] = self._own_seconds[pid]

@@ -99,7 +99,7 @@ def judge_stop(outcome: Outcome, seconds: float) -> Verdict | None:
         case Stop.CANCELLED:
             return Verdict(RunStatus.CAPPED, seconds)
         case Stop.MEMORY:
-            reason = f"it took {outcome.memory_bytes / 2**20:.0f} MiB, with the files that it wrote: over the limit"
+            reason = f"it took {outcome.memory_bytes / 2**20:.0f} MiB with its files: over the limit"
             return Verdict(RunStatus.MEMOUT, seconds, reason=reason)
         case Stop.FILES:
             reason = "the files that it wrote outgrew its share of the runner's RAM volume"

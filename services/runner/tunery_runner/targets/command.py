@@ -60,7 +60,7 @@ class CommandCall(Call):
         )
 
     def judge_check(self, verdict: Verdict, run: Outcome, check: Outcome) -> Verdict:
-        """A check that could not be made accuses no one: the run is then not `wrong`, but it does not count."""
+        """A check that could not be made accuses no one: the run does not count, but is not `wrong`."""
         if stopped := judge_stop(check, verdict.seconds):
             return stopped._replace(reason=stopped.reason and f"the checker failed: {stopped.reason}")
         if check.stop:

@@ -1,7 +1,7 @@
 """A Python function `f(config, instance, seed)`."""
 
-import os
 import sys
+from pathlib import Path
 from typing import Any
 
 from tunery_proto.runs import RunRequest, RunStatus
@@ -18,7 +18,7 @@ class PythonCall(Call):
         self.target = target
 
     def order(self, instance: str, folder: str) -> dict[str, Any]:
-        search_path = [os.path.abspath(entry) for entry in sys.path]
+        search_path = [str(Path(entry).absolute()) for entry in sys.path]
         arguments = (self.request.parameters, instance, self.request.seed)
         call = FunctionCall(self.target.function, self.target.pickled, search_path, arguments)
         return {

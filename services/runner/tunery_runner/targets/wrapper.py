@@ -31,7 +31,7 @@ class WrapperCall(Call):
         super().__init__(request)
         self.target = target
         # A wrapper may look beside its instance, or recognise it by its path.
-        self.stages_instance = any(file.sha256 for file in request.instance.files)
+        self.stages_instance = bool(target.image) or any(file.sha256 for file in request.instance.files)
 
     def order(self, instance: str, folder: str) -> dict[str, Any]:
         cap = self.request.cap
@@ -92,7 +92,7 @@ class WrapperCall(Call):
         return Verdict(RunStatus.SOLVED, seconds, quality, report.answer)
 
     def _is_past_its_cap(self, report: Report, seconds: float) -> bool:
-        """Wrappers round their cutoff up. An irace runner has no status: its time or its penalised cost tells."""
+        """Wrappers round their cutoff up. An irace runner has no status, so its numbers must tell."""
         cap, cutoff = self.request.cap, self.request.cutoff
         if self.target.protocol != "irace" or self.request.objective != "runtime":
             return cap is not None and seconds > cap

@@ -1,0 +1,1 @@
+from tests.support.runner import bench  # noqa: F401
