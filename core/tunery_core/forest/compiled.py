@@ -37,6 +37,11 @@ def step(function: Function) -> Function:
     return cast(Function, numba.njit(no_cpython_wrapper=True, **OPTIONS)(function))
 
 
+def inlined(function: Function) -> Function:
+    """A step that becomes part of its caller. Passing a tuple of arrays costs more than a short loop."""
+    return cast(Function, numba.njit(no_cpython_wrapper=True, forceinline=True, **OPTIONS)(function))
+
+
 def _bit_instruction(emit: Callable[[Any, Any], Any]) -> Callable[[Any], int]:
     def typed(_typing: Any, word: Any) -> Any:
         return numba.int64(numba.uint64), lambda _context, builder, _types, words: emit(builder, words[0])

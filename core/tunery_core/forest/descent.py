@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 from tunery_core.arrays import Flags, Floats, Integers
 from tunery_core.forest.binning import Codes
 from tunery_core.forest.compiled import count_bits, kernel, lowest_bit, step
-from tunery_core.forest.growing import MOST_DEPTH, Records
+from tunery_core.forest.growing import MOST_DEPTH, Nodes
 
 Words = NDArray[np.uint64]
 
@@ -17,7 +17,7 @@ ONE = np.uint64(1)
 
 @kernel
 def walk(
-    nodes: Records, values: Floats, roots: Integers, codes: tuple[Codes, Codes], pairs: Integers, out: Floats
+    nodes: Nodes, values: Floats, roots: Integers, codes: tuple[Codes, Codes], pairs: Integers, out: Floats
 ) -> None:
     """Each tree's value for each pair of a configuration and an instance."""
     width = codes[0].shape[1]
@@ -33,7 +33,7 @@ def walk(
 
 
 def push(
-    nodes: Records,
+    nodes: Nodes,
     values: Floats,
     roots: Integers,
     codes: Codes,
@@ -77,7 +77,7 @@ def _tabulate(codes: Codes, as_bits: Flags, table: Words) -> None:
 
 @kernel
 def _push(
-    nodes: Records,
+    nodes: Nodes,
     values: Floats,
     roots: Integers,
     table: Words,
@@ -142,7 +142,7 @@ def _add(sets: Words, top: int, value: float, out: Floats, tree: int, first_row:
 
 @kernel
 def weigh_leaves(
-    nodes: Records, values: Floats, first_instance_column: int, instances: int, out: Floats
+    nodes: Nodes, values: Floats, first_instance_column: int, instances: int, out: Floats
 ) -> None:
     """Turn the count of instances at each leaf into its part of a mean over them.
 

@@ -1,8 +1,9 @@
 """A regression forest whose rows are pairs of a configuration and an instance."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
+from itertools import cycle
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -11,10 +12,12 @@ from tunery_core.arrays import Floats, Integers
 from tunery_core.errors import InputError
 from tunery_core.forest import descent
 from tunery_core.forest.binning import Binning, Codes
-from tunery_core.forest.growing import MOST_DEPTH, NODE, Records, Rule, Sample, Workspace, grow_tree
-from tunery_core.forest.splits import Histogram, Side
+from tunery_core.forest.growing import MOST_DEPTH, NODE, Nodes, Rule, Sample, Workspace, grow_tree
+from tunery_core.forest.best_splits import Histogram
+from tunery_core.forest.random_splits import Side
 
-EVERY_COLUMN = 2**16
+FEWEST_TO_REFINE = 16
+"""Among fewer configurations, the best of many random splits is as good."""
 MOST_COLUMNS = 60_000
 
 
@@ -28,8 +31,8 @@ class ForestSettings:
     min_split: float = 10
     min_leaf: float = 0
     max_depth: int = MOST_DEPTH
-    refined: tuple[int, ...] = (0,)
-    """Each tried column gets a random split, and this many of the best get their best one. Trees take turns."""
+    refined: int | None = 3
+    """Each tried column gets a random split, and this many of the best then get their best. None: all do."""
     top_share: float | None = None
     """Split so as to isolate this share of lowest responses (GGA++), not to reduce the variance."""
     per_instance: bool = False
@@ -93,7 +96,7 @@ class Forest:
     binning: Binning
     instance_binning: Binning
     instance_codes: Codes
-    nodes: Records
+    nodes: Nodes
     values: Floats
     roots: Integers
 
@@ -105,12 +108,14 @@ class Forest:
         settings: ForestSettings,
         seed: int,
         *,
-        leaf_values: Callable[[Floats], Floats] | None = None,
+        leaf_values: Floats | None = None,
         threads: int = 1,
     ) -> Self:
-        """With several rows of responses, trees take turns. Leaves hold the mean of `leaf_values(responses)`."""
+        """Splits follow `responses`; leaves average `leaf_values`, if given. Trees take turns at their rows."""
         seeds = np.random.default_rng(seed).integers(2**32, size=settings.trees).tolist()
-        grower = _Grower(training, np.atleast_2d(responses), leaf_values, settings, seeds)
+        grower = _Grower(
+            training, responses, responses if leaf_values is None else leaf_values, settings, seeds
+        )
         if threads == 1:
             trees = grower.grow(range(settings.trees))
         else:
@@ -159,57 +164,52 @@ class AveragedForest:
         return out
 
 
-@dataclass(frozen=True)
 class _Grower:
-    training: TrainingSet
-    responses: Floats
-    leaf_values: Callable[[Floats], Floats] | None
-    settings: ForestSettings
-    seeds: list[int]
-
-    def grow(self, trees: Sequence[int]) -> list[tuple[Integers, Floats]]:
-        training = self.training
+    def __init__(
+        self,
+        training: TrainingSet,
+        responses: Floats,
+        leaf_values: Floats,
+        settings: ForestSettings,
+        seeds: list[int],
+    ) -> None:
         order = np.argsort(training.pairs[:, 0], kind="stable")
         order = order[training.weights[order] > 0]
-        sides = tuple(
-            Side.allocate(codes, binning.padded_bits(), len(order))
-            for codes, binning in zip(training.codes, training.binnings, strict=True)
+        responses, leaf_values = (
+            np.atleast_2d(rows).take(order, axis=1) + 0.0 for rows in (responses, leaf_values)
         )
-        room, histogram = Workspace.allocate(len(order)), Histogram.allocate()
-        samples = self._samples(order)
-        rules = self._rules(samples[0].responses)
-        grown: list[tuple[Integers, Floats]] = []
+        if settings.top_share is None:
+            # Splits are found in single precision, which must cope with costs of any size.
+            responses -= np.median(responses, axis=1, keepdims=True)
+            responses /= np.maximum(np.abs(responses).max(axis=1, keepdims=True), 1e-300)
+        weights = training.weights[order]
+        self._samples = [Sample(weights, row, leaves) for row, leaves in zip(responses, cycle(leaf_values))]
+        self._members = np.array(training.pairs[order].T, np.uint32, order="C")
+        self._training, self._seeds = training, seeds
+        self._rule = _rule(settings, sum(len(binning.levels) for binning in training.binnings), responses[0])
+
+    def grow(self, trees: Sequence[int]) -> list[tuple[Integers, Floats]]:
+        bits = [binning.padded_bits() for binning in self._training.binnings]
+        configurations, instances = map(Side.allocate, self._training.codes, bits, self._members)
+        room, bins = Workspace.allocate(self._members.shape[1]), Histogram.allocate()
+        nodes, grown = room.nodes.view(np.int64), []  # integers are copied faster than records
         for tree in trees:
-            sample, rule = samples[tree // len(rules) % len(samples)], rules[tree % len(rules)]
-            size = grow_tree(sample, (sides[0], sides[1]), rule, self.seeds[tree], room, histogram)
-            # Records are copied field by field, and integers in one go.
-            grown.append((room.nodes[:size].view(np.int64).copy(), room.values[:size].copy()))
+            sample = self._samples[tree % len(self._samples)]
+            size = grow_tree(sample, configurations, instances, self._rule, self._seeds[tree], room, bins)
+            grown.append((nodes[:size].copy(), room.values[:size].copy()))
         return grown
 
-    def _samples(self, order: Integers) -> list[Sample]:
-        responses = np.ascontiguousarray(self.responses[:, order], np.float64)
-        leaf_values = self.leaf_values(responses) if self.leaf_values else responses
-        if self.settings.top_share is None:
-            # Splits are found in single precision, which must cope with costs of any size.
-            responses = responses - np.median(responses[0])
-            responses /= np.abs(responses).max() or 1
-        pairs = self.training.pairs
-        shared = pairs[order, 0], pairs[order, 1], self.training.weights[order]
-        return [Sample(*shared, *rows) for rows in zip(responses, leaf_values, strict=True)]
 
-    def _rules(self, responses: Floats) -> list[Rule]:
-        settings = self.settings
-        columns = sum(len(binning.levels) for binning in self.training.binnings)
-        rule = Rule(
-            draws=max(1, round(settings.sample_share * len(responses))) if settings.sample_share else 0,
-            column_share=float(settings.column_share or max(columns, 1) ** -0.5),
-            min_split=float(settings.min_split),
-            min_leaf=float(max(settings.min_leaf, 1e-9)),
-            max_depth=min(settings.max_depth, MOST_DEPTH),
-            refined=EVERY_COLUMN,
-            per_instance=settings.per_instance,
-            top=np.nan if settings.top_share is None else float(np.quantile(responses, settings.top_share)),
-        )
-        if settings.top_share is not None:
-            return [rule]
-        return [rule._replace(refined=refined) for refined in settings.refined]
+def _rule(settings: ForestSettings, columns: int, responses: Floats) -> Rule:
+    refined = settings.refined if settings.top_share is None else None
+    return Rule(
+        draws=max(1, round(settings.sample_share * len(responses))) if settings.sample_share else 0,
+        column_share=float(settings.column_share or max(columns, 1) ** -0.5),
+        min_split=float(settings.min_split),
+        min_leaf=float(max(settings.min_leaf, 1e-9)),
+        max_depth=min(settings.max_depth, MOST_DEPTH),
+        refined=2 * MOST_COLUMNS if refined is None else refined,
+        fewest_to_refine=0 if refined is None else FEWEST_TO_REFINE,
+        top=np.nan if settings.top_share is None else float(np.quantile(responses, settings.top_share)),
+        per_instance=settings.per_instance,
+    )

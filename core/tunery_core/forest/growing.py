@@ -6,22 +6,29 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tunery_core.arrays import Floats, Integers
-from tunery_core.forest.compiled import kernel, step
-from tunery_core.forest.splits import NO_SPLIT, Histogram, Side, find_best_split, scramble, try_random_splits
+from tunery_core.forest.best_splits import Histogram, find_best_split
+from tunery_core.forest.compiled import inlined, kernel, step
+from tunery_core.forest.random_splits import (
+    AT_ONCE,
+    NO_SPLIT,
+    Indices,
+    Side,
+    draw_columns,
+    highest_gain,
+    scramble,
+    try_random_splits,
+)
 
-Records = NDArray[Any]
+Nodes = NDArray[Any]
 
 NODE = np.dtype([("left", "i4"), ("column", "u2"), ("mask", "u1"), ("threshold", "u1")])
 """`left` counts from the node itself, and is 0 in a leaf. The right child follows the left one."""
-SAMPLED = np.dtype([("members", "u4", 2), ("row", "u4"), ("weight", "f4"), ("response", "f4")])
 MOST_DEPTH = 128
 
 
 class Sample(NamedTuple):
     """The training rows, sorted by configuration."""
 
-    configurations: Integers
-    instances: Integers
     weights: Floats
     responses: Floats
     leaf_values: Floats
@@ -35,163 +42,185 @@ class Rule(NamedTuple):
     min_leaf: float
     max_depth: int
     refined: int
+    fewest_to_refine: int
     top: float
     per_instance: bool
 
 
 class Workspace(NamedTuple):
-    sampled: Records
-    spare: Records
-    counts: NDArray[np.int32]
+    rows: Indices
+    spare: Indices
+    drawn: Floats
+    """Each row's weight in this tree, and its weighted response."""
     stack: Integers
-    nodes: Records
+    nodes: Nodes
     values: Floats
 
     @classmethod
-    def allocate(cls, rows: int) -> Self:
-        sampled, spare = np.zeros((2, rows + 1), SAMPLED)
+    def allocate(cls, count: int) -> Self:
+        rows, spare = np.zeros((2, count + 1), np.uint32)
         stack = np.zeros((MOST_DEPTH + 2, 4), np.int64)
-        return cls(
-            sampled, spare, np.zeros(rows, np.int32), stack, np.zeros(2 * rows, NODE), np.zeros(2 * rows)
-        )
+        return cls(rows, spare, np.zeros((count, 2)), stack, np.zeros(2 * count, NODE), np.zeros(2 * count))
 
 
 @kernel
 def grow_tree(
-    sample: Sample, sides: tuple[Side, Side], rule: Rule, seed: int, room: Workspace, histogram: Histogram
+    sample: Sample,
+    configurations: Side,
+    instances: Side,
+    rule: Rule,
+    seed: int,
+    room: Workspace,
+    bins: Histogram,
 ) -> int:
     """Fill the first of `room.nodes` and `room.values`, and say how many."""
-    sampled, stack, nodes = room.sampled, room.stack, room.nodes
+    stack, nodes = room.stack, room.nodes
     stack[0, 0], stack[0, 1], stack[0, 2], stack[0, 3] = 0, 0, _draw_rows(sample, rule.draws, seed, room), 0
     waiting = size = 1
     while waiting:
         waiting -= 1
         node, start, stop, depth = stack[waiting, 0], stack[waiting, 1], stack[waiting, 2], stack[waiting, 3]
-        rows = sampled[start:stop]
-        weight, total, varies = 0.0, 0.0, False
-        for row in range(len(rows)):
-            weight += rows[row]["weight"]
-            total += rows[row]["weight"] * np.float64(rows[row]["response"])
-            varies |= rows[row]["response"] != rows[0]["response"]
-        which, column = -1, -1
-        several = rule.per_instance or rows[0]["members"][0] != rows[-1]["members"][0]
-        if several and varies and weight >= rule.min_split and depth < rule.max_depth:
+        rows, kept = room.rows[start:stop], 0
+        one_configuration = configurations.member_of_row[rows[0]] == configurations.member_of_row[rows[-1]]
+        splittable = depth < rule.max_depth and (rule.per_instance or not one_configuration)
+        if splittable and _worth_splitting(rows, room.drawn, sample.responses, rule.min_split):
             node_seed = np.int64(scramble(seed ^ scramble(node)))
-            which, column = _choose_split(rows, sides, rule, histogram, weight, total / weight, node_seed)
-        kept = _partition(rows, room.spare, sides[which], which, column) if column >= 0 else 0
+            kept = _split(rows, configurations, instances, rule, node_seed, room, bins, node)
         if kept == 0 or kept == len(rows):
-            total = 0.0
-            for row in range(len(rows)):
-                total += rows[row]["weight"] * sample.leaf_values[rows[row]["row"]]
             nodes[node]["left"] = nodes[node]["column"] = nodes[node]["mask"] = nodes[node]["threshold"] = 0
-            room.values[node] = total / weight
+            room.values[node] = _mean(rows, room.drawn, sample.leaf_values)
             continue
-        nodes[node]["left"] = size - node
-        nodes[node]["column"] = column + which * sides[0].codes.shape[1]
-        nodes[node]["mask"] = sides[which].masks[column]
-        nodes[node]["threshold"] = sides[which].thresholds[column]
-        room.values[node] = np.nan
-        for child in range(2):
-            stack[waiting, 0], stack[waiting, 3] = size + 1 - child, depth + 1
-            stack[waiting, 1] = start if child else start + kept
-            stack[waiting, 2] = start + kept if child else stop
+        nodes[node]["left"], room.values[node] = size - node, np.nan
+        for child, first, end in ((size + 1, start + kept, stop), (size, start, start + kept)):
+            stack[waiting, 0], stack[waiting, 1], stack[waiting, 2], stack[waiting, 3] = (
+                child,
+                first,
+                end,
+                depth + 1,
+            )
             waiting += 1
         size += 2
     return size
 
 
-@step
+@inlined
 def _draw_rows(sample: Sample, draws: int, seed: int, room: Workspace) -> int:
-    counts, rows = room.counts, len(room.counts)
-    for row in range(rows):
-        counts[row] = draws == 0
+    drawn, count = room.drawn, len(room.drawn)
+    for row in range(count):
+        drawn[row, 0] = draws == 0
     for draw in range(draws):
-        counts[np.int64(scramble(scramble(draw) + seed)) * rows >> 32] += 1
+        drawn[np.uint64(np.int64(scramble(scramble(draw) + seed)) * count >> 32), 0] += 1
     size = 0
-    for row in range(rows):
-        record = room.sampled[size]
-        record["members"][0], record["members"][1] = sample.configurations[row], sample.instances[row]
-        record["row"], record["response"] = row, sample.responses[row]
-        record["weight"] = counts[row] * sample.weights[row]
-        size += counts[row] > 0
+    for row in range(count):
+        drawn[row, 0] *= sample.weights[row]
+        drawn[row, 1] = drawn[row, 0] * sample.responses[row]
+        room.rows[size] = row
+        size += drawn[row, 0] > 0
     return size
 
 
-@step
-def _choose_split(
-    rows: Records,
-    sides: tuple[Side, Side],
+@inlined
+def _worth_splitting(rows: Indices, drawn: Floats, responses: Floats, min_split: float) -> bool:
+    weight, varies = 0.0, False
+    for row in rows:
+        weight += drawn[row, 0]
+        varies |= responses[row] != responses[rows[0]]
+        if varies and weight >= min_split:
+            return True
+    return False
+
+
+@inlined
+def _mean(rows: Indices, drawn: Floats, values: Floats) -> float:
+    weight = total = 0.0
+    for row in rows:
+        weight += drawn[row, 0]
+        total += drawn[row, 0] * values[row]
+    return total / weight
+
+
+@inlined
+def _split(
+    rows: Indices,
+    configurations: Side,
+    instances: Side,
     rule: Rule,
-    histogram: Histogram,
-    weight: float,
-    mean: float,
     seed: int,
-) -> tuple[int, int]:
-    """The side and the column; -1 if no split is possible."""
-    best_side, best_column, best_gain = -1, -1, NO_SPLIT
+    room: Workspace,
+    bins: Histogram,
+    node: int,
+) -> int:
+    """Give the node its test, and say how many rows go left: 0 if there is no way to split them."""
     # If none of the drawn columns varies, all get their turn.
-    for attempt in range(2):
-        for which in range(2):
-            side = sides[which]
-            groups = _group(rows, side, which, mean) if len(side.gains) else 0
-            if groups < 2:
-                continue
-            share, side_seed = 1.0 if attempt else rule.column_share, seed + (which << 20)
-            try_random_splits(side, groups, weight, rule.min_leaf, share, side_seed)
-            for turn in range(min(max(rule.refined, 1), len(side.gains))):
-                column = turn if rule.refined >= len(side.gains) else _highest(side.gains)
-                if side.gains[column] == NO_SPLIT:
-                    continue
-                if rule.refined:
-                    find_best_split(
-                        side, groups, column, histogram, rule.min_leaf, rule.top - mean, side_seed
-                    )
-                # Ties are common among few rows, and must not favour the first columns.
-                gain = side.gains[column] * (1 + 1e-14 * scramble(side_seed - column))
-                if gain > max(best_gain, 0):
-                    best_side, best_column, best_gain = which, column, gain
-                side.gains[column] = NO_SPLIT
-        if best_side >= 0:
-            break
-    return best_side, best_column
+    for share in (rule.column_share, 1.0):
+        column, gain = _best_column(rows, configurations, rule, share, seed, room.drawn, bins)
+        other, other_gain = _best_column(rows, instances, rule, share, seed + 2**20, room.drawn, bins)
+        if other_gain > gain:
+            room.nodes[node]["column"] = len(configurations.gains) + other
+            return _partition(rows, instances, other, room, node)
+        if gain > 0:
+            room.nodes[node]["column"] = column
+            return _partition(rows, configurations, column, room, node)
+    return 0
 
 
 @step
-def _highest(gains: NDArray[np.float32]) -> int:
-    best, best_gain = 0, gains[0]
-    for column in range(len(gains)):
-        if gains[column] > best_gain:
-            best, best_gain = column, gains[column]
-    return best
+def _best_column(
+    rows: Indices, side: Side, rule: Rule, share: float, seed: int, drawn: Floats, bins: Histogram
+) -> tuple[int, float]:
+    best, best_gain = -1, 0.0
+    if not draw_columns(side, share, seed):
+        return best, best_gain
+    groups, weight, mean = _group(rows, side, drawn)
+    if groups < 2:
+        return best, best_gain
+    try_random_splits(side, groups, weight, rule.min_leaf)
+    refined = min(rule.refined if groups >= rule.fewest_to_refine else 0, len(side.gains))
+    for turn in range(max(refined, 1)):
+        column = turn if refined == len(side.gains) else highest_gain(side.gains)
+        if column < 0 or side.gains[column] == NO_SPLIT:
+            continue
+        if refined:
+            find_best_split(side, groups, column, bins, rule.min_leaf, rule.top - mean)
+        gain = side.gains[column] * (1 + 1e-14 * (side.dice[column] >> 8 & 4095))
+        if gain > best_gain:
+            best, best_gain = column, gain
+        side.gains[column] = NO_SPLIT
+    return best, best_gain
 
 
-@step
-def _group(rows: Records, side: Side, which: int, mean: float) -> int:
-    group, previous = -1, -1
-    weight = total = np.float32(0)
-    for row in range(len(rows)):
-        record = rows[row]
-        member = np.int64(record["members"][which])
-        same = np.float32(member == previous)
-        group += member != previous
-        weight = weight * same + record["weight"]
-        total = total * same + record["weight"] * np.float32(record["response"] - mean)
-        side.members[group], side.weights[group], side.sums[group] = member, weight, total
+@inlined
+def _group(rows: Indices, side: Side, drawn: Floats) -> tuple[int, float, float]:
+    """The number of groups, and the node's weight and mean. Running sums spare a branch for each row."""
+    members, running = side.members, side.running_sums
+    groups, previous, weight, total = np.uint64(0), -1, 0.0, 0.0
+    for row in rows:
+        member = np.int64(side.member_of_row[row])
+        groups += np.uint64(member != previous)
+        weight += drawn[row, 0]
+        total += drawn[row, 1]
+        members[groups - np.uint64(1)], running[groups, 0], running[groups, 1] = member, weight, total
         previous = member
-    return group + 1
+    count, mean = np.int64(groups), total / weight
+    for group in range(count):
+        own = running[group + 1, 0] - running[group, 0]
+        side.weights[group], side.sums[group] = own, running[group + 1, 1] - running[group, 1] - own * mean
+    for extra in range(AT_ONCE - 1):
+        members[count + extra], side.weights[count + extra], side.sums[count + extra] = previous, 0, 0
+    return int(count), weight, mean
 
 
-@step
-def _partition(rows: Records, spare: Records, side: Side, which: int, column: int) -> int:
+@inlined
+def _partition(rows: Indices, side: Side, column: int, room: Workspace, node: int) -> int:
     """Move the rows that go left to the front, keeping their order, and count them."""
-    mask, threshold = side.masks[column], side.thresholds[column]
-    kept = moved = 0
-    for row in range(len(rows)):
-        left = side.codes[rows[row]["members"][which], column] & mask <= threshold
-        spare[moved] = rows[row]
-        rows[kept] = spare[moved]
-        kept += left
-        moved += not left
-    for row in range(moved):
-        rows[kept + row] = spare[row]
-    return kept
+    mask, threshold, spare = side.masks[column], side.thresholds[column], room.spare
+    room.nodes[node]["mask"], room.nodes[node]["threshold"] = mask, threshold
+    kept = moved = np.uint64(0)
+    for row in rows:
+        left = side.codes[side.member_of_row[row], np.uint64(column)] & mask <= threshold
+        rows[kept] = spare[moved] = row
+        kept += np.uint64(left)
+        moved += np.uint64(not left)
+    for place in range(moved):
+        rows[kept + np.uint64(place)] = spare[place]
+    return int(np.int64(kept))

@@ -12,6 +12,13 @@ def configuration_inputs(space: Space, vectors: Floats) -> Inputs:
     return Inputs(space.to_unit(vectors), np.where(space.categorical, space.levels, 0).astype(np.int64))
 
 
+def with_declared_order(inputs: Inputs) -> Inputs:
+    """Each column of three or more categories once more, as a number. Their order often means something."""
+    many = np.flatnonzero(inputs.levels > 2)
+    rows = np.concatenate([inputs.rows, (inputs.rows[:, many] + 0.5) / inputs.levels[many]], axis=1)
+    return Inputs(rows, np.concatenate([inputs.levels, np.zeros_like(many)]))
+
+
 def numeric_inputs(columns: Floats) -> Inputs:
     spans = np.ptp(columns, axis=0)
     scaled = (columns - columns.min(axis=0)) / np.where(spans > 0, spans, 1)

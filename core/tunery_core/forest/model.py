@@ -2,15 +2,21 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import cycle
 from typing import Self
 
 import numpy as np
 
 from tunery_core.arrays import Flags, Floats, Integers
 from tunery_core.errors import InputError
-from tunery_core.forest.censoring import grow_with_bounds
-from tunery_core.forest.ensemble import AveragedForest, Forest, ForestSettings, TrainingSet
-from tunery_core.forest.inputs import configuration_inputs, numeric_inputs, principal_components
+from tunery_core.forest.censoring import impute
+from tunery_core.forest.ensemble import AveragedForest, Forest, ForestSettings, Inputs, TrainingSet
+from tunery_core.forest.inputs import (
+    configuration_inputs,
+    numeric_inputs,
+    principal_components,
+    with_declared_order,
+)
 from tunery_core.forest.responses import CostScale, instance_levels
 from tunery_core.run_table import Runs
 from tunery_core.space import Space
@@ -74,14 +80,16 @@ class PerformanceModel:
         hardness = np.unique(levels, return_inverse=True)[1].astype(np.float64)
         responses -= levels[runs.instances]
         training = TrainingSet.of(
-            configuration_inputs(space, runs.vectors),
+            _inputs(space, runs.vectors),
             numeric_inputs(np.column_stack([hardness, components])),
             np.column_stack([runs.configurations, runs.instances]),
             responses,
             weights,
         )
         ceiling = scale.most + np.log(10) * runs.capped.any() - levels[runs.instances]
-        forest = grow_with_bounds(training, responses, runs.capped, ceiling, settings, seed, threads=threads)
+        guesses = impute(training, responses, runs.capped, ceiling, settings, seed)
+        views = _views(guesses, levels[runs.instances])
+        forest = Forest.grow(training, views, settings, seed, leaf_values=guesses, threads=threads)
         instances = np.flatnonzero(seen | (components.shape[1] > 0))
         return cls(space, runs.objective, scale, levels, instances, forest)
 
@@ -101,7 +109,7 @@ class PerformanceModel:
         scores, variances = np.empty((2, len(vectors)))
         for start in range(0, len(vectors), PREDICTED_AT_ONCE):
             part = slice(start, start + PREDICTED_AT_ONCE)
-            trees = self._averaged.predict(self.space.to_unit(vectors[part]))
+            trees = self._averaged.predict(_inputs(self.space, vectors[part]).rows)
             scores[part] = trees.mean(axis=0)
             trees -= scores[part]
             variances[part] = np.einsum("tc,tc->c", trees, trees) / len(trees)
@@ -117,10 +125,29 @@ class PerformanceModel:
 
     def responses(self, vectors: Floats, configurations: Integers, instances: Integers) -> Floats:
         """Each tree's response for each pair of a row of `vectors` and an instance. `scale` gives its cost."""
-        codes = self.forest.binning.encode(self.space.to_unit(vectors))
+        codes = self.forest.binning.encode(_inputs(self.space, vectors).rows)
         return (
             self.forest.predict(codes, np.column_stack([configurations, instances])) + self.levels[instances]
         )
+
+
+def _inputs(space: Space, vectors: Floats) -> Inputs:
+    return with_declared_order(configuration_inputs(space, vectors))
+
+
+def _views(guesses: Floats, levels: Floats) -> Floats:
+    """What the trees split on, in turn. Each view ranks best on some solvers, and together they do on most.
+
+    The response itself; its rank, on which one drastic parameter cannot hide the others; and the response with
+    its instance's level, which first sorts the easy instances from the hard.
+    """
+    views = np.empty((np.lcm(len(guesses), 3), guesses.shape[1]))
+    for turn, row in zip(range(len(views)), cycle(guesses)):
+        if turn % 3 == 1:
+            _, places, ties = np.unique(row, return_inverse=True, return_counts=True)
+            row = (np.cumsum(ties) - ties / 2)[places]
+        views[turn] = row + levels if turn % 3 == 2 else row
+    return views
 
 
 def _with_unseen(levels: Floats, seen: Flags, components: Floats) -> Floats:
