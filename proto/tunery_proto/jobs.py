@@ -135,6 +135,8 @@ class JobStatus(Document):
     configurations: int = 0
     statuses: dict[RunStatus, int] = {}
     running: int = 0
+    waiting: str | None = None
+    """Why no runner can serve the job just now."""
     solver_seconds: float = 0
     wall_seconds: float = 0
     train: Comparison | None = None
@@ -190,3 +192,5 @@ class JobRecord(Document):
     """By number."""
     incumbents: tuple[Incumbent, ...]
     runs: tuple[RunRecord, ...]
+    notes: tuple[dict[str, JsonValue], ...] = ()
+    """What the configurator recorded of its inner state."""

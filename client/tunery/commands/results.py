@@ -1,0 +1,77 @@
+"""`tunery export` and `tunery validate`: what can be done with a job's folder."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from tunery.options import AsJson, Workers
+
+app = typer.Typer()
+
+
+@app.command()
+def export(
+    folder: Annotated[Path, typer.Argument(help="The job's folder.")],
+    test: Annotated[
+        bool, typer.Option("--test", help="The final test's runs instead of the search's.")
+    ] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Print a job's run table as CSV."""
+    import json
+
+    from tunery.folder import JobFolder
+
+    with JobFolder(folder).reading() as reader:
+        if as_json:
+            rows = list(reader.rows("test" if test else "search"))
+            print(json.dumps({"columns": reader.columns(), "rows": rows}))
+        else:
+            reader.write_csv(sys.stdout, "test" if test else "search")
+
+
+@app.command()
+def validate(
+    source: Annotated[Path, typer.Argument(help="A job's folder, or a scenario.")],
+    settings: Annotated[
+        list[str] | None,
+        typer.Argument(
+            metavar="[NAME=VALUE]...", help="Changes to the default. Without any: the job's best."
+        ),
+    ] = None,
+    repetitions: Annotated[int, typer.Option(min=1, max=10, help="Seeds per instance.")] = 1,
+    workers: Workers = None,
+    as_json: AsJson = False,
+) -> None:
+    """Run any configuration beside the default on every test instance."""
+    from tunery.folder import JobFolder
+    from tunery.local_jobs import validate_configuration
+    from tunery.progress import progress_display
+    from tunery.summary import costs_text
+    from tunery_core.errors import InputError
+    from tunery_core.scenario import load_scenario
+    from tunery_proto.base import Values
+    from tunery_scheduler.jobs.verdict import evidence, gain
+
+    if stray := next((each for each in settings or () if "=" not in each), None):
+        raise InputError(f"'{stray}' is not a setting", "Write it as NAME=VALUE.")
+    values: Values = {name: value for name, _, value in (each.partition("=") for each in settings or ())}
+    if source.is_dir():
+        with JobFolder(source).reading() as reader:
+            spec, values = reader.spec, values or reader.status.best
+    elif values:
+        spec = load_scenario(source).spec
+    else:
+        raise InputError("there is no configuration to validate", "Add NAME=VALUE, or give a job's folder.")
+    spec = spec.model_copy(update={"workers": workers or spec.workers})
+    with progress_display() as watch:
+        comparison, status = validate_configuration(spec, values, repetitions, watch)
+    if as_json:
+        print(comparison.model_dump_json(indent=2))
+        return
+    instances = "test" if spec.test else "training"
+    print(f"It is {gain(comparison, spec)} on {comparison.pairs} {instances} runs ({evidence(comparison)}).")
+    print(f"The gain is {'' if comparison.significant else 'not '}significant:", end=" ")
+    print(costs_text(comparison, spec.objective == "runtime") + ".", *status.notices, sep="\n")

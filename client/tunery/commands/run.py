@@ -1,0 +1,92 @@
+"""`tunery run` and `tunery resume`."""
+
+import shlex
+import signal
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from tunery.options import AsJson, Workers
+
+if TYPE_CHECKING:
+    from tunery.embedded import Watcher
+    from tunery_proto.jobs import JobStatus
+
+app = typer.Typer()
+
+INTERRUPTED = 130
+
+
+@app.command()
+def run(
+    scenario: Annotated[
+        Path, typer.Argument(help="scenario.yaml, or a scenario.txt of irace, SMAC or ParamILS.")
+    ],
+    out: Annotated[
+        Path | None, typer.Option(help="The job's folder. Default: a new one in tunery-jobs/.")
+    ] = None,
+    workers: Workers = None,
+    configurator: Annotated[
+        str | None, typer.Option(help="auto, roar, irace, irace-rf, smac2, smac3, paramils, gga or gps.")
+    ] = None,
+    seed: Annotated[int | None, typer.Option(min=0, help="Instead of the scenario's.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Tune a solver on this machine."""
+    from tunery.folder import JobFolder
+    from tunery.local_jobs import default_folder, run_job
+    from tunery_core.scenario import load_scenario
+
+    loaded = load_scenario(scenario, configurator=configurator, seed=seed, workers=workers)
+    for notice in loaded.notices:
+        print(f"note: {notice}", file=sys.stderr)
+    folder = out or default_folder(loaded.spec)
+    _attend(folder, lambda watch: run_job(loaded.spec, JobFolder(folder), watch), as_json)
+
+
+@app.command()
+def resume(
+    folder: Annotated[Path, typer.Argument(help="The job's folder.")],
+    add_solver_time: Annotated[
+        str | None, typer.Option(metavar="TIME", help="More budget, such as 2h.")
+    ] = None,
+    add_wall_time: Annotated[str | None, typer.Option(metavar="TIME", help="More time on the clock.")] = None,
+    add_runs: Annotated[int | None, typer.Option(min=1, help="More runs.")] = None,
+    workers: Workers = None,
+    mix_cpu_models: Annotated[
+        bool,
+        typer.Option("--mix-cpu-models", help="Go on although the job was timed on another kind of CPU."),
+    ] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Go on with an interrupted job, or give a job more budget."""
+    from tunery.api import added_budget
+    from tunery.folder import JobFolder
+    from tunery.local_jobs import resume_job
+
+    more = added_budget(add_solver_time, add_wall_time, add_runs)
+    _attend(
+        folder, lambda watch: resume_job(JobFolder(folder), more, workers, mix_cpu_models, watch), as_json
+    )
+
+
+def _attend(folder: Path, job: Callable[["Watcher"], "JobStatus"], as_json: bool) -> None:
+    from tunery.progress import progress_display
+    from tunery.reports import write_job_report
+    from tunery.summary import print_status
+
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        with progress_display() as watch:
+            status = job(watch)
+    except KeyboardInterrupt:
+        print(f"Interrupted. Go on with: tunery resume {shlex.quote(str(folder))}", file=sys.stderr)
+        raise typer.Exit(INTERRUPTED) from None
+    print_status(status, as_json)
+    if status.failure:
+        raise typer.Exit(1)
+    sys.stdout.flush()
+    print(f"\nReport: {write_job_report(folder)}", file=sys.stderr if as_json else sys.stdout)

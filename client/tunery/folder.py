@@ -1,0 +1,71 @@
+"""A job's folder: its journal, and the lock that keeps a second process out."""
+
+import fcntl
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from sqlalchemy.exc import DBAPIError
+
+from tunery_core.errors import InputError, TuneryError
+from tunery_proto.jobs import JobRecord
+from tunery_scheduler.journal.records import JobReader
+from tunery_scheduler.journal.store import Journal
+
+
+class JobFolder:
+    def __init__(self, path: Path | str) -> None:
+        self.path = Path(path)
+        self.journal_file = self.path / "journal.sqlite"
+
+    @contextmanager
+    def writing(self) -> Iterator[Journal]:
+        """The folder's journal, made if there is none, for this process alone."""
+        try:
+            self.path.mkdir(parents=True, exist_ok=True)
+            lock = (self.path / "lock").open("w")
+        except OSError as error:
+            raise InputError(
+                f"cannot write here: {error.strerror}", "Choose another folder.", file=self.path
+            ) from None
+        with lock:
+            try:
+                fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            except BlockingIOError:
+                remedy = "Wait for it to end, or choose another folder."
+                raise InputError("another Tunery is using this folder", remedy, file=self.path) from None
+            with self._journal() as journal:
+                yield journal
+
+    @contextmanager
+    def reading(self) -> Iterator[JobReader]:
+        """The job, also while it is running."""
+        self.require_journal()
+        with self._journal() as journal:
+            yield JobReader(journal, self.job_in(journal))
+
+    def record(self) -> JobRecord:
+        with self.reading() as reader:
+            return reader.record()
+
+    def require_journal(self) -> None:
+        if not self.journal_file.is_file():
+            raise InputError(
+                "there is no job here", "Give the folder that was `tunery run`'s --out.", file=self.path
+            )
+
+    def job_in(self, journal: Journal) -> str:
+        jobs = journal.jobs(limit=2)
+        if not jobs:
+            raise InputError("the job here never started", "Start it with `tunery run`.", file=self.path)
+        if len(jobs) > 1:
+            raise InputError("this folder holds a study, not a job", "Use `tunery study`.", file=self.path)
+        return jobs[0].status.job
+
+    @contextmanager
+    def _journal(self) -> Iterator[Journal]:
+        try:
+            with closing(Journal(self.journal_file)) as journal:
+                yield journal
+        except DBAPIError as error:
+            raise TuneryError(f"{self.journal_file}: cannot use the journal: {error.orig}") from None

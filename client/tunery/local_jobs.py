@@ -1,0 +1,72 @@
+"""Running, resuming and validating a job on this machine: what the command line and Python have in common."""
+
+import re
+from datetime import datetime
+from pathlib import Path
+
+from tunery.embedded import Watcher, follow, run_aside, runner_for, services
+from tunery.folder import JobFolder
+from tunery_core.errors import InputError, TuneryError
+from tunery_proto.base import Values
+from tunery_proto.jobs import Budget, Comparison, ConfiguratorChoice, JobSpec, JobStatus
+from tunery_scheduler.configurators.base import load_configurator
+
+
+def default_folder(spec: JobSpec) -> Path:
+    name = re.sub(r"[^\w-]+", "-", spec.name).strip("-")[:60] or "job"
+    return Path("tunery-jobs") / f"{name}-{datetime.now():%Y%m%d-%H%M%S-%f}"[:-3]
+
+
+def run_job(spec: JobSpec, folder: JobFolder, watch: Watcher | None = None) -> JobStatus:
+    load_configurator(spec.configurator)
+    with folder.writing() as journal:
+        if journal.jobs(limit=1):
+            remedy = "Go on with it by `tunery resume`, or choose another folder."
+            raise InputError("this folder already holds a job", remedy, file=folder.path)
+        with services(journal, runner_for(spec)) as scheduler:
+            return follow(scheduler, scheduler.submit(spec).job, watch)
+
+
+def resume_job(
+    folder: JobFolder,
+    more: Budget | None = None,
+    workers: int | None = None,
+    mix_cpu_models: bool = False,
+    watch: Watcher | None = None,
+) -> JobStatus:
+    folder.require_journal()
+    with folder.writing() as journal:
+        stored = journal.job(folder.job_in(journal))
+        spec = journal.spec(stored.number)
+        if workers or mix_cpu_models:
+            changes = {
+                "workers": workers or spec.workers,
+                "mix_cpu_models": mix_cpu_models or spec.mix_cpu_models,
+            }
+            journal.replace_spec(stored.number, spec := spec.model_copy(update=changes))
+        with services(journal, runner_for(spec)) as scheduler:
+            if more or stored.status.state.ended:
+                scheduler.extend(stored.status.job, more)
+            return follow(scheduler, stored.status.job, watch)
+
+
+def validate_configuration(
+    spec: JobSpec, values: Values, repetitions: int = 1, watch: Watcher | None = None
+) -> tuple[Comparison, JobStatus]:
+    """The default beside `values` on every test instance, or on the training instances if there are none."""
+    instances = spec.test or spec.train
+    changes: dict[str, object] = {
+        "train": instances,
+        "test": (),
+        "features": None,
+        "initial": ({}, values),
+        "discrete": False,
+        "budget": Budget(runs=2 * repetitions * len(instances)),
+        "configurator": ConfiguratorChoice(name="given", settings={"repetitions": repetitions}),
+    }
+    status = run_aside(spec.model_copy(update=changes), watch).status
+    if status.train is None:
+        raise TuneryError(
+            f"the validation failed: {status.failure.reason if status.failure else status.verdict}"
+        )
+    return status.train, status

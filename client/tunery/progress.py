@@ -1,0 +1,77 @@
+"""A job's progress on standard error: a live display on a terminal, plain lines elsewhere."""
+
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from tunery_core.quantities import format_duration
+from tunery_proto.jobs import JobState, JobStatus
+
+FIRST_LINE_SECONDS = 2.0
+LONGEST_SILENCE_SECONDS = 300.0
+
+
+@contextmanager
+def progress_display() -> Iterator[Callable[[JobStatus], None]]:
+    """Gives the function to call with each new status."""
+    if not sys.stderr.isatty():
+        yield _PlainLines().show
+        return
+
+    from rich.console import Console, Group
+    from rich.live import Live
+    from rich.progress_bar import ProgressBar
+    from rich.text import Text
+
+    with Live(console=Console(stderr=True), auto_refresh=False, transient=True) as live:
+
+        def show(status: JobStatus) -> None:
+            lines = map(Text, [*describe(status), *status.notices])
+            live.update(Group(ProgressBar(1.0, status.progress, width=60), Text(), *lines), refresh=True)
+
+        yield show
+
+
+def describe(status: JobStatus) -> list[str]:
+    if status.waiting:
+        return [f"waiting: {status.waiting}"]
+    if status.state is JobState.TESTING:
+        return [f"testing the default and the best on unseen instances: {status.test_runs} runs"]
+    budget = (
+        f"{status.progress:.0%} of the budget, {status.runs} runs, {status.configurations} configurations"
+    )
+    if 0.01 < status.progress < 1:
+        budget += f", about {format_duration(round(status.wall_seconds * (1 / status.progress - 1)))} left"
+    return [budget, f"incumbent: {_incumbent(status)}"]
+
+
+def _incumbent(status: JobStatus) -> str:
+    train = status.train
+    if status.best == status.default:
+        return "the starting configuration"
+    if train is None or train.best is None:
+        return "a new configuration"
+    if status.objective == "runtime" and train.speedup:
+        return f"{train.speedup:.2f}× as fast as the default on {train.pairs} training runs"
+    against = "" if train.default is None else f" against the default's {train.default:.6g}"
+    return f"{train.best:.6g}{against} on {train.pairs} training runs"
+
+
+class _PlainLines:
+    """The pauses between lines grow with the job's age, so that a log of two days stays short."""
+
+    def __init__(self) -> None:
+        self._began = time.monotonic()
+        self._next = FIRST_LINE_SECONDS
+        self._told: set[str] = set()
+
+    def show(self, status: JobStatus) -> None:
+        for notice in status.notices:
+            if notice not in self._told:
+                self._told.add(notice)
+                print(f"note: {notice}", file=sys.stderr, flush=True)
+        age = time.monotonic() - self._began
+        if age >= self._next:
+            self._next = age + min(max(5.0, age / 4), LONGEST_SILENCE_SECONDS)
+            print("; ".join(describe(status)), file=sys.stderr, flush=True)

@@ -1,0 +1,81 @@
+"""Is one configuration better than another, on the same instances and seeds?"""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from tunery_core.arrays import Floats
+from tunery_proto.jobs import Comparison
+
+ALPHA = 0.05
+RESAMPLES = 1999
+VALUES_AT_ONCE = 2_000_000
+
+
+def compare_paired(
+    default: ArrayLike, best: ArrayLike, sign: int = 1, with_statistics: bool = True
+) -> Comparison:
+    """Costs are minimised, and infinite for a failed quality run; `sign` is -1 if they are negated qualities.
+
+    The p-value is one-sided, from flipping the signs of the paired differences: it tests the mean itself, in
+    which a rare timeout weighs what it costs. A gain is significant if the bootstrap interval shows it too.
+    """
+    before, after = np.asarray(default, dtype=float), np.asarray(best, dtype=float)
+    finite = np.isfinite(before) & np.isfinite(after)
+    shown = (sign * before[finite], sign * after[finite])
+    has_ratio = bool(finite.any() and all((costs > 0).all() for costs in shown))
+    larger_if_better = shown if sign == 1 else shown[::-1]
+    speedup = float(_ratio(*larger_if_better)) if has_ratio else None
+    p_value, interval = 1.0, None
+    if np.array_equal(before, after):
+        interval = (1.0, 1.0) if has_ratio else None
+    elif with_statistics and len(before) > 1:
+        p_value = _p_value(_gains(before, after, finite))
+        interval = _interval(*larger_if_better) if has_ratio and finite.sum() > 1 else None
+    fails_less = np.isinf(after).sum() < np.isinf(before).sum()
+    return Comparison(
+        default=float(shown[0].mean()) if finite.any() else None,
+        best=float(shown[1].mean()) if finite.any() else None,
+        speedup=speedup,
+        interval=interval,
+        p_value=p_value,
+        pairs=len(before),
+        significant=bool(p_value < ALPHA and (interval is None or interval[0] > 1 or fails_less)),
+    )
+
+
+def _ratio(numerator: Floats, denominator: Floats, axis: int = -1) -> Any:
+    return numerator.mean(axis) / denominator.mean(axis)
+
+
+def _gains(before: Floats, after: Floats, finite: Any) -> Floats:
+    """A failure loses its pair by twice the largest difference that was seen."""
+    differences = before[finite] - after[finite]
+    gains: Floats = (np.isinf(before).astype(float) - np.isinf(after)) * (
+        2 * np.abs(differences).max(initial=0) or 1
+    )
+    gains[finite] = differences
+    return gains
+
+
+def _resampling(count: int) -> dict[str, Any]:
+    batch = max(1, VALUES_AT_ONCE // count)
+    return {"n_resamples": RESAMPLES, "vectorized": True, "batch": batch, "rng": np.random.default_rng(0)}
+
+
+def _p_value(gains: Floats) -> float:
+    from scipy import stats
+
+    test = stats.permutation_test(
+        (gains,), np.mean, permutation_type="samples", alternative="greater", **_resampling(len(gains))
+    )
+    return float(test.pvalue)
+
+
+def _interval(numerator: Floats, denominator: Floats) -> tuple[float, float]:
+    from scipy import stats
+
+    options = _resampling(len(numerator))
+    result = stats.bootstrap((numerator, denominator), _ratio, paired=True, method="percentile", **options)
+    return float(result.confidence_interval.low), float(result.confidence_interval.high)

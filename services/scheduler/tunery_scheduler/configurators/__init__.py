@@ -1,0 +1,1 @@
+"""One module per configurator. What several of them need is in `shared`."""

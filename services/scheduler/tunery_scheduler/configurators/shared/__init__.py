@@ -1,0 +1,1 @@
+"""Racing, capping and sampling, written once."""

@@ -1,0 +1,1 @@
+"""Getting the runs that jobs ask for onto runners, and back."""

@@ -1,0 +1,65 @@
+"""One job's runs on their way to the runners."""
+
+import math
+from collections import deque
+from dataclasses import dataclass, field
+
+from tunery_proto.files import BlobAccess
+from tunery_proto.runs import RunRequest
+from tunery_proto.target import CommandTarget, FunctionTarget, WrapperTarget
+from tunery_scheduler.dispatch.fleet import Member, Needs
+from tunery_scheduler.jobs.job import Job
+from tunery_scheduler.search.flights import Flight
+
+LOSSES_BEFORE_ALONE = 2
+
+
+@dataclass(eq=False, slots=True)
+class Placement:
+    backlog: "Backlog"
+    flight: Flight
+    member: Member | None = None
+    seen: float = 0.0
+    """When it was sent, or last named in a heartbeat."""
+    losses: int = 0
+
+    @property
+    def alone(self) -> bool:
+        return self.losses >= LOSSES_BEFORE_ALONE
+
+
+@dataclass(eq=False)
+class Backlog:
+    job: Job
+    target: CommandTarget | WrapperTarget | FunctionTarget
+    needs: Needs
+    blobs: BlobAccess | None
+    waiting: deque[Placement] = field(default_factory=deque)
+    placed: int = 0
+    last_served: int = 0
+    unserved: str | None = None
+    """Why no runner can serve it."""
+
+    @property
+    def cpu_model(self) -> str | None:
+        return None if self.job.spec.mix_cpu_models else self.job.cpu_model
+
+    def request(self, flight: Flight) -> RunRequest:
+        job, spec, pending = self.job, self.job.spec, flight.pending
+        instances = spec.train if job.phase == "search" else spec.test
+        return RunRequest(
+            job=job.id,
+            run=flight.id,
+            target=self.target,
+            objective=spec.objective,
+            parameters=job.space.values(pending.configuration.vector),
+            configuration_id=pending.configuration.serial,
+            instance_id=1 + pending.pair.instance,
+            instance=instances[pending.pair.instance],
+            seed=pending.pair.seed,
+            cap=flight.cap if flight.cap < math.inf else None,
+            cutoff=spec.cutoff,
+            clock=spec.clock,
+            memory_bytes=spec.memory_bytes,
+            blobs=self.blobs,
+        )

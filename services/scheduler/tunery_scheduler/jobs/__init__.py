@@ -1,0 +1,1 @@
+"""A job from its first run to its verdict."""

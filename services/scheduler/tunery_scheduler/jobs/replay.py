@@ -1,0 +1,131 @@
+"""Bringing a job back from its journal."""
+
+import json
+from collections.abc import Iterable
+
+from tunery_proto.jobs import Budget, Incumbent, JobSpec, JobState
+from tunery_proto.runs import Failure, RunStatus
+from tunery_proto.surrogate import Answer
+from tunery_scheduler.jobs.job import Job
+from tunery_scheduler.journal.entries import Event, Kind, RunEntry
+from tunery_scheduler.journal.store import Journal, StoredJob
+from tunery_scheduler.search.engine import Outcome
+from tunery_scheduler.search.flights import Flight
+from tunery_scheduler.search.pairs import Pair
+
+DIVERGED = (
+    "The configurator no longer repeats its earlier choices, so it goes on warm from all recorded runs."
+)
+
+
+class DivergedError(Exception):
+    """The configurator does not ask for what the journal says that it asked for."""
+
+
+def restore(journal: Journal, stored: StoredJob) -> Job:
+    """The job as it was at its last commit. Its runs in flight are asked for again."""
+    spec, last = journal.spec(stored.number), journal.last_sequence(stored.number)
+    restarts = [event.sequence for event in journal.events(stored.number, [Kind.RESTART])]
+    # A failure is replayed like all else, so going on after one takes a fresh configurator.
+    diverged = False
+    job = None
+    if stored.status.state is not JobState.FAILED:
+        try:
+            job = _rebuild(stored, spec, journal.entries(stored.number), max(restarts, default=0))
+        except DivergedError:
+            diverged = True
+    restarted = job is None
+    job = job or _rebuild(stored, spec, journal.entries(stored.number), last + 1)
+    job.sequence = last
+    if restarted:
+        job.note(Kind.RESTART, None)
+    if diverged:
+        job.notice(DIVERGED)
+    job.state = stored.status.state
+    job.settle()
+    return job
+
+
+def _rebuild(stored: StoredJob, spec: JobSpec, entries: Iterable[RunEntry | Event], replay_after: int) -> Job:
+    job = Job(stored.status.job, spec, stored.status.created)
+    job.number = stored.number
+    job.notices = dict.fromkeys(stored.status.notices)
+    for entry in entries:
+        if isinstance(entry, RunEntry):
+            job.cpu_model = job.cpu_model or entry.cpu_model or None
+            _take_run(job, entry, replayed=entry.sequence > replay_after)
+        elif entry.sequence > replay_after:
+            _replay_event(job, entry)
+        else:
+            _recall_event(job, entry)
+        if not isinstance(entry, RunEntry) and entry.kind == Kind.BUDGET:
+            job.final_test.close()
+    job.now = job.search.tuning.ledger.elapsed
+    job.search.revised.clear()
+    job.search.tuning.announced.clear()
+    job.search.tuning.notes.clear()
+    job.search.tuning.flights.changed.clear()
+    return job
+
+
+def _take_run(job: Job, entry: RunEntry, replayed: bool) -> None:
+    tuning, pair = job.search.tuning, Pair(entry.instance, entry.seed)
+    failure = Failure.model_validate_json(entry.failure) if entry.failure else None
+    outcome = Outcome(RunStatus(entry.status), entry.seconds, entry.quality, entry.answer, failure)
+    if entry.phase == "test":
+        job.final_test.earlier.append(
+            (tuning.history.configurations[entry.configuration].vector, pair, outcome)
+        )
+        job.final_test.elapsed = entry.at
+    elif replayed:
+        job.search.land(entry.at, _flight(job, entry.run), outcome)
+    else:
+        if entry.parameters is None:
+            configuration = tuning.history.configurations[entry.configuration]
+        else:
+            configuration = tuning.configuration(job.space.vector(json.loads(entry.parameters)))
+        job.search.recall(configuration, pair, outcome)
+        tuning.ledger.elapsed = entry.at
+
+
+def _replay_event(job: Job, event: Event) -> None:
+    search, body = job.search, json.loads(event.body)
+    match event.kind:
+        case Kind.WORKERS:
+            search.set_workers(event.at, body)
+        case Kind.BUDGET:
+            search.set_budget(event.at, Budget.model_validate(body))
+        case Kind.HALT:
+            search.halt(event.at)
+        case Kind.DEADLINE:
+            search.advance(event.at)
+        case Kind.WITHDRAWN:
+            search.withdraw(event.at, _flight(job, body))
+        case Kind.ANSWER:
+            if body["number"] not in search.tuning.inquiries:
+                raise DivergedError
+            answer = None if body["answer"] is None else Answer.model_validate(body["answer"])
+            search.answer(event.at, body["number"], answer)
+        case Kind.INCUMBENT:
+            if body["configuration"] != search.tuning.incumbent.number:
+                raise DivergedError
+
+
+def _recall_event(job: Job, event: Event) -> None:
+    tuning = job.search.tuning
+    match event.kind:
+        case Kind.BUDGET:
+            tuning.ledger.budget = Budget.model_validate_json(event.body)
+        case Kind.DEADLINE:
+            tuning.ledger.elapsed = event.at
+        case Kind.INCUMBENT:
+            tuning.announce(
+                tuning.history.configurations[Incumbent.model_validate_json(event.body).configuration]
+            )
+
+
+def _flight(job: Job, run: str) -> Flight:
+    flight = job.search.tuning.flights.flying.get(run)
+    if flight is None:
+        raise DivergedError
+    return flight

@@ -1,0 +1,93 @@
+"""Where a job stands, and what its user should do about it."""
+
+from tunery_core.command_line import recommended_command
+from tunery_core.comparison import compare_paired
+from tunery_proto.jobs import Comparison, JobState, JobStatus
+from tunery_proto.runs import RunStatus
+from tunery_proto.simulation import SimulatedTarget
+from tunery_proto.target import CommandTarget
+from tunery_scheduler.jobs.job import Job
+from tunery_scheduler.jobs.verdict import verdict
+from tunery_scheduler.search.history import Configuration
+from tunery_scheduler.search.tuning import Tuning
+
+
+def job_status(job: Job) -> JobStatus:
+    tuning, test = job.search.tuning, job.final_test.search
+    best = tuning.incumbent
+    caught = test is not None and test.tuning.configuration(best.vector).disqualified
+    status = JobStatus(
+        job=job.id,
+        name=job.spec.name,
+        state=job.state,
+        created=job.created,
+        configurator=job.spec.configurator.name,
+        objective=job.spec.objective,
+        budget=tuning.ledger.budget,
+        progress=tuning.ledger.progress,
+        best=job.space.values((tuning.default if caught else best).vector),
+        default=job.space.values(tuning.default.vector),
+        runs=tuning.ledger.runs,
+        configurations=len(tuning.history.configurations),
+        statuses=+tuning.history.statuses,
+        running=len(job.active.tuning.flights.flying),
+        solver_seconds=tuning.ledger.seconds,
+        wall_seconds=tuning.ledger.elapsed,
+        train=_comparison(job, tuning, best if job.search.searches else _last_given(tuning)),
+        test=_comparison(job, test.tuning, tuning.default if caught else best) if test else None,
+        test_runs=test.tuning.ledger.runs if test else 0,
+        test_seconds=test.tuning.ledger.seconds if test else 0,
+        answers_checked=job.search.referee.has_heard_answers or _has_checker(job),
+        notices=(*job.notices, *_remarks(job)),
+        failure=job.active.failure,
+    )
+    if not job.state.ended:
+        return status
+    text, adopt = verdict(status, job.spec, job.space.has_default, caught)
+    command = None
+    if not isinstance(job.spec.target, SimulatedTarget) and job.state is not JobState.FAILED:
+        command = recommended_command(
+            job.spec.target, status.best if adopt else status.default, job.spec.cutoff
+        )
+    return status.model_copy(update={"verdict": text, "command": command})
+
+
+def _last_given(tuning: Tuning) -> Configuration:
+    return tuning.initial[-1] if tuning.initial else tuning.default
+
+
+def _comparison(job: Job, tuning: Tuning, chosen: Configuration) -> Comparison | None:
+    best = tuning.configuration(chosen.vector)
+    baseline = tuning.default if job.space.has_default else best
+    pairs = [pair for pair in best.measured if baseline.has_measured(pair)]
+    if not pairs:
+        return None
+    before, after = ([each.results[pair].cost for pair in pairs] for each in (baseline, best))
+    comparison = compare_paired(before, after, sign=tuning.scoring.sign, with_statistics=job.state.ended)
+    if best.disqualified:
+        return comparison.model_copy(update={"significant": False})
+    if not job.space.has_default:
+        return comparison.model_copy(update={"default": None, "speedup": None, "interval": None})
+    return comparison
+
+
+def _has_checker(job: Job) -> bool:
+    return isinstance(job.spec.target, CommandTarget) and job.spec.target.checker is not None
+
+
+def _remarks(job: Job) -> list[str]:
+    tuning, remarks = job.search.tuning, []
+    if job.search.exhausted and job.search.searches and tuning.ledger.can_start:
+        remarks.append("The search ended before its budget: it has nothing new left to try.")
+    if tuning.default.wrong_runs:
+        remarks.append(f"The default itself gave {tuning.default.wrong_runs} wrong answer(s).")
+    if wrong := len(tuning.history.disqualified):
+        remarks.append(f"{wrong} configuration(s) gave a wrong answer and cannot win.")
+    if (
+        job.state.ended
+        and tuning.runtime
+        and tuning.ledger.runs
+        and not tuning.history.statuses[RunStatus.SOLVED]
+    ):
+        remarks.append("No run was solved. Raise the cutoff or the budget, or use easier instances.")
+    return remarks

@@ -1,0 +1,1 @@
+"""The append-only record of every job: SQLite in a job folder, PostgreSQL in a cluster."""

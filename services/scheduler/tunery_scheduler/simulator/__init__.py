@@ -1,0 +1,1 @@
+"""A third way to answer run requests: a model, on a virtual clock."""
