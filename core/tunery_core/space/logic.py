@@ -28,6 +28,7 @@ COMPARISONS: dict[str, Callable[[Any, Any], Any]] = {
     ">=": operator.ge,
 }
 OPPOSITE = {"==": "!=", "!=": "==", "<": ">=", "<=": ">", ">": "<=", ">=": "<"}
+MIRRORED = {"==": "==", "!=": "!=", "<": ">", "<=": ">=", ">": "<", ">=": "<="}
 TESTS = {"and", "or", "not", "inactive", "in", *COMPARISONS}
 _FOLDED: dict[str, Callable[[Any, Any], Any]] = {
     "+": np.add,
@@ -119,7 +120,7 @@ class Compiler:
     def _comparison(self, op: str, left: Expression, right: Expression) -> Function:
         compare = COMPARISONS[op]
         if left.op == "constant" and right.op != "constant":
-            return self._comparison(op.translate(str.maketrans("<>", "><")), right, left)
+            return self._comparison(MIRRORED[op], right, left)
         choices, others = self._choices(left), self._choices(right)
         by_equality = op in ("==", "!=")
         if choices and right.op == "constant":
