@@ -1,0 +1,112 @@
+"""What is known about instances beforehand: their features, and their right answers."""
+
+# Paths are plain text here: pathlib is several times slower, on up to a million files.
+# ruff: noqa: PTH
+
+import os
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+
+import numpy as np
+
+from tunery_core.errors import InputError
+from tunery_core.scenario.instance_lists import content_lines
+from tunery_core.tables import read_table
+from tunery_proto.files import Instance
+from tunery_proto.jobs import Features
+
+MISSING_FEATURES = (-512, -1024)
+"""What the usual feature programs print when they run out of time or crash."""
+_UNKNOWN_ANSWERS = {"", "unknown", "?", "-", "na", "n/a"}
+_ANSWER_LINE = re.compile(r'"?(.+?)"?(?:\s*[,;]\s*|\s+)"?([^\s,;"]+)"?[\s,;]*')
+
+
+def read_features(path: Path, train: Sequence[Instance], test: Sequence[Instance] = ()) -> Features:
+    table = read_table(path)
+    if len(table.columns) < 2:
+        raise InputError("there are no features", "Put the instance first, then its numbers.", file=path)
+    rows = _matching_rows(table.text(0), [*train, *test])[: len(train)]
+    if absent := [instance.name for instance, row in zip(train, rows, strict=True) if row is None]:
+        raise InputError(
+            f"there is no row for '{absent[0]}' ({len(absent)} of {len(train)} training instances have none)",
+            "Start with a header, and name each instance in the first column.",
+            file=path,
+        )
+    values = np.column_stack([table.numbers(column) for column in range(1, len(table.columns))])[rows]
+    cells = values.astype(object)
+    cells[np.isnan(values) | np.isin(values, MISSING_FEATURES)] = None
+    return Features(names=tuple(table.names[1:]), rows=cells.tolist())
+
+
+def with_answers(path: Path, instances: Sequence[Instance]) -> list[Instance]:
+    """From CSV with the columns `instance` and `answer`, or from lines of a name and an answer."""
+    lines = content_lines(path)
+    if any(
+        re.search(r"(?i)\binstance\W+answer\b", text) and re.search("[,;\t|]", text) for _, text in lines[:20]
+    ):
+        table = read_table(path, required=("instance", "answer"))
+        known = list(zip(table.lines, table.text("instance"), table.text("answer"), strict=True))
+    else:
+        known = [(number, *_name_and_answer(text, path, number)) for number, text in lines]
+    first: dict[str, str] = {}
+    for number, name, answer in known:
+        if first.setdefault(name, answer) != answer:
+            raise InputError(
+                f"'{name}' already has the answer '{first[name]}'", "Keep one.", file=path, line=number
+            )
+    rows = _matching_rows([name for _, name, _ in known], instances)
+    if all(row is None for row in rows):
+        remedy = f"Write lines such as: {instances[0].name} ANSWER"
+        raise InputError("no line names one of the instances", remedy, file=path)
+    return [
+        instance
+        if row is None or known[row][2].lower() in _UNKNOWN_ANSWERS
+        else instance.model_copy(update={"answer": known[row][2]})
+        for instance, row in zip(instances, rows, strict=True)
+    ]
+
+
+def _name_and_answer(text: str, path: Path, number: int) -> tuple[str, str]:
+    match = _ANSWER_LINE.fullmatch(text) if len(text) < 5000 else None
+    if not match:
+        raise InputError(
+            "expected an instance and its answer", "Write: a.cnf SATISFIABLE", file=path, line=number
+        )
+    return match[1], match[2]
+
+
+def _matching_rows(labels: Sequence[str], instances: Sequence[Instance]) -> list[int | None]:
+    """Each instance's row. Either side may leave out leading folders, as long as that is not ambiguous."""
+    exact = {os.path.normpath(label): row for row, label in enumerate(labels)}
+    names = [os.path.normpath(instance.name) for instance in instances]
+    if all(name in exact for name in names):
+        return [exact[name] for name in names]
+    paths = [
+        (each.files[0].path if each.files else None) or name
+        for each, name in zip(instances, names, strict=True)
+    ]
+    short_labels, short_paths = _owners(exact), _owners(set(paths))
+    rows = []
+    for name, path in zip(names, paths, strict=True):
+        own = (short for short in _shortenings(path) if short in exact and short_paths[short] == path)
+        label = name if name in exact else next(own, None) or short_labels.get(name)
+        rows.append(None if label is None else exact[label])
+    return rows
+
+
+def _owners(paths: Iterable[str]) -> dict[str, str | None]:
+    """The one path that each shortening stands for; None if there are several."""
+    owners: dict[str, str | None] = {}
+    for path in paths:
+        for short in _shortenings(path):
+            owners[short] = path if owners.get(short, path) == path else None
+    return owners
+
+
+def _shortenings(path: str) -> Iterator[str]:
+    yield path
+    while "/" in path:
+        yield (path := path.partition("/")[2])
+    for _ in range(2):  # the format's suffix and the compression's
+        yield (path := os.path.splitext(path)[0])

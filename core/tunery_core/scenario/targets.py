@@ -1,0 +1,171 @@
+"""The target: a command, a wrapper or a Python function."""
+
+# Paths are the words of a command here, and keep their symbolic links.
+# ruff: noqa: PTH
+
+import base64
+import inspect
+import os
+import re
+import site
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
+
+import cloudpickle
+
+from tunery_core.command_line import check_placeholders, value_text
+from tunery_core.errors import InputError, suggest
+from tunery_core.scenario.keys import CommandKeys, FunctionKeys, ProcessKeys, WrapperKeys
+from tunery_core.scenario.programs import Workplace
+from tunery_core.scenario.reading import Reading
+from tunery_proto.space import SpaceSpec
+from tunery_proto.target import CommandTarget, FunctionTarget, WrapperTarget
+
+KINDS = ("command", "wrapper", "function", "simulate")
+_VARIABLE = re.compile(r"\$(?:(\$)|([A-Za-z_]\w*)|\{(\w+)\})")
+
+
+def kind_of(given: dict[str, Any], reading: Reading) -> str:
+    kinds = [kind for kind in KINDS if kind in given]
+    if len(kinds) > 1:
+        raise reading.source.error(
+            ("target", kinds[1]), f"a target is a {kinds[0]} or a {kinds[1]}", "Keep one."
+        )
+    return kinds[0] if kinds else "command"
+
+
+def build_target(
+    given: dict[str, Any], space: SpaceSpec, reading: Reading
+) -> CommandTarget | WrapperTarget | FunctionTarget:
+    source = reading.source
+    if isinstance(variables := given.get("env"), dict):
+        spelt = {name: source.spellings.get(("target", "env", name)) for name in variables}
+        given = given | {"env": {name: spelt[name] or value_text(value) for name, value in variables.items()}}
+    kind = kind_of(given, reading)
+    if kind == "command":
+        return _command(source.validate(CommandKeys, given, ("target",)), space, reading)
+    if kind == "wrapper":
+        return _wrapper(source.validate(WrapperKeys, given, ("target",)), space, reading)
+    function = given["function"] if callable(given["function"]) else None
+    given = given | {"function": "given:directly"} if function else given
+    return _function(source.validate(FunctionKeys, given, ("target",)), function, reading)
+
+
+def _workplace(keys: ProcessKeys, reading: Reading) -> Workplace:
+    def value_of(match: re.Match[str]) -> str:
+        name = match[2] or match[3]
+        if name and name not in os.environ:
+            raise InputError(f"${name} is not set", "Export it, or write $$ for a dollar sign.")
+        return os.environ[name] if name else "$"
+
+    with reading.source.at("target", "env"):
+        env = {name: _VARIABLE.sub(value_of, value) for name, value in keys.env.items()}
+    place = Workplace(reading, env, elsewhere=reading.remote or keys.image is not None)
+    for index, written in enumerate(keys.files):
+        with reading.source.at("target", "files", index):
+            place.ship(reading.expand(written))
+    return place
+
+
+def _fields(keys: ProcessKeys, place: Workplace, *without: str) -> dict[str, Any]:
+    return keys.model_dump(exclude=set(without)) | {"env": place.env, "files": tuple(place.files.values())}
+
+
+def _command(keys: CommandKeys, space: SpaceSpec, reading: Reading) -> CommandTarget:
+    place = _workplace(keys, reading)
+    with reading.source.at("target", "command"):
+        command = place.private_command(keys.command)
+    with reading.source.at("target", "checker"):
+        checker = place.private_command(keys.checker) if keys.checker else None
+    target = CommandTarget(**_fields(keys, place) | {"command": command, "checker": checker})
+    names = [parameter.name for parameter in space.parameters]
+    conditional = [parameter.name for parameter in space.parameters if parameter.parents()]
+    # One key at a time, so that a complaint gets that key's line.
+    for key in ("command", "checker", "param_format", "param_formats"):
+        with reading.source.at("target", key):
+            alone = CommandTarget.model_validate({"command": command, key: getattr(target, key)})
+            check_placeholders(alone, names, conditional)
+    _check_value_formats(target, space, reading)
+    return target
+
+
+def _check_value_formats(target: CommandTarget, space: SpaceSpec, reading: Reading) -> None:
+    for parameter in space.parameters:
+        formats = target.param_formats.get(parameter.name)
+        if isinstance(formats, dict) and not parameter.numeric:
+            values = [value_text(value) for value in parameter.values]
+            for value in formats.keys() - set(values):
+                where = ("target", "param_formats", parameter.name, value)
+                raise reading.source.error(
+                    where, f"'{parameter.name}' is never '{value}'", suggest(value, values)
+                )
+
+
+def _wrapper(keys: WrapperKeys, space: SpaceSpec, reading: Reading) -> WrapperTarget:
+    place = _workplace(keys, reading)
+    directory = None
+    if keys.directory is not None or not (keys.files or keys.image):
+        with reading.source.at("target", "directory"):
+            directory = str((reading.path if place.elsewhere else reading.existing)(keys.directory or "."))
+    with reading.source.at("target", "wrapper"):
+        command = (
+            place.command_in(directory, keys.wrapper) if directory else place.private_command(keys.wrapper)
+        )
+    switches = {each.name: each.switch for each in space.parameters if each.switch is not None}
+    if keys.protocol == "irace":
+        switches = {each.name: f"--{each.name} " for each in space.parameters} | switches
+    for name in keys.switches.keys() - {each.name for each in space.parameters}:
+        remedy = suggest(name, (each.name for each in space.parameters))
+        raise reading.source.error(("target", "switches", name), f"'{name}' is no parameter", remedy)
+    resolved = {"command": command, "directory": directory, "switches": switches | keys.switches}
+    return WrapperTarget(**_fields(keys, place, "wrapper") | resolved)
+
+
+def _function(keys: FunctionKeys, function: Callable[..., Any] | None, reading: Reading) -> FunctionTarget:
+    place = _workplace(keys, reading)
+    with reading.source.at("target", "function"):
+        if function:
+            place.import_from(_own_import_folders())
+            return FunctionTarget(pickled=_pickled(function), **_fields(keys, place, "function"))
+        module, _, name = keys.function.rpartition(":")
+        if not module.endswith(".py") and reading.path(f"{module}.py").is_file():
+            module += ".py"
+        if module.endswith(".py"):
+            module = place.local(str(reading.existing(module)), is_code=True)
+        place.import_from([str(reading.base)])
+    return FunctionTarget(**_fields(keys, place) | {"function": f"{module}:{name}"})
+
+
+def _own_import_folders() -> list[str]:
+    return [os.path.abspath(entry) for entry in sys.path if not _is_installed(os.path.abspath(entry))]
+
+
+def _is_installed(path: str) -> bool:
+    libraries = (os.path.dirname(os.__file__), *site.getsitepackages(), site.getusersitepackages())
+    return path.startswith(libraries) or path.endswith(".zip")
+
+
+def _pickled(function: Callable[..., Any]) -> str:
+    """The caller's own module goes by value, since a runner may have no way to import it."""
+    with suppress(ValueError):  # some built-in functions have no signature
+        try:
+            inspect.signature(function).bind(None, None, None)
+        except TypeError:
+            raise InputError(
+                "the function must take three arguments", "Write f(config, instance, seed)."
+            ) from None
+    module = inspect.getmodule(function)
+    by_value = module is not None and not _is_installed(getattr(module, "__file__", None) or os.__file__)
+    by_value = by_value and getattr(module, "__name__", "") not in cloudpickle.list_registry_pickle_by_value()
+    try:
+        if by_value:
+            cloudpickle.register_pickle_by_value(module)
+        return base64.b64encode(cloudpickle.dumps(function)).decode()
+    except Exception as error:
+        remedy = "Let it open files and connections itself, or name it as 'file.py:name'."
+        raise InputError(f"the function cannot be sent to a run: {error}", remedy) from None
+    finally:
+        if by_value:
+            cloudpickle.unregister_pickle_by_value(module)
