@@ -1,1 +1,9 @@
-from tests.support.runner import bench  # noqa: F401
+import pytest
+
+from tests.support.runner import running
+
+
+@pytest.fixture
+def bench():
+    with running() as bench:
+        yield bench

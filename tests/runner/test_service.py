@@ -1,6 +1,7 @@
 import os
 import signal
 import sys
+import time
 
 import pytest
 
@@ -70,9 +71,13 @@ def test_stopping_hands_runs_back_and_leaves_nothing(tmp_path):
     assert not list(ram.iterdir())
 
 
-def test_sigterm_to_every_process_is_no_crash(bench, tmp_path):
+@pytest.mark.parametrize("solver_first", [False, True])
+def test_sigterm_to_every_process_is_no_crash(bench, tmp_path, solver_first):
     bench.send(sleeper(tmp_path / "pids"))
     solver, keeper = written_pids(tmp_path / "pids", 2)
+    if solver_first:
+        os.kill(solver, signal.SIGTERM)
+        time.sleep(0.02)
     os.kill(keeper, signal.SIGTERM)
     assert bench.answer().type == "run.returned"
     assert not is_alive(solver)

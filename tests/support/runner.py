@@ -8,8 +8,6 @@ import time
 from contextlib import contextmanager
 from pathlib import Path
 
-import pytest
-
 from tunery_core.bus.in_process import InProcessBus
 from tunery_proto.channels import HEARTBEATS, RESULTS, runner_queue
 from tunery_proto.files import File, Instance
@@ -106,9 +104,3 @@ def is_alive(pid):
         return Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[0] != "Z"
     except OSError:
         return False
-
-
-@pytest.fixture
-def bench():
-    with running() as bench:
-        yield bench

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from tunery_core.errors import TuneryError
+from tunery_core.service.credentials import seal_if_holding_credentials
 from tunery_runner.environment import allowed_environment
 from tunery_runner.keeper import protocol
 from tunery_runner.keeper.protocol import Order, Outcome, Stop
@@ -88,6 +89,7 @@ class Executor(ABC):
 
 class ProcessExecutor(Executor):
     def __init__(self, workspace: str, *, for_function: bool = False) -> None:
+        seal_if_holding_credentials()  # this process is about to become an ancestor of solvers
         self.folder = f"{workspace}/slot-{next(_numbers)}"
         self._channel, theirs = socket.socketpair()
         self._replies = self._channel.makefile("rb")

@@ -87,12 +87,11 @@ class Slot:
                 raise
             return self._site.result(request)
         except RefusedError as error:
-            verdict, outcome = (
-                Verdict(RunStatus.CRASHED, 0, reason=str(error), fatal=True),
-                Outcome(Stop.NONE),
-            )
+            failure: Failure | None = Failure(reason=str(error), fatal=True)
+            return self._site.result(request, Verdict(RunStatus.CRASHED, 0), failure=failure)
         except (ExecutorError, DisturbedError):
             self.close()
+            self.warm_up()
             raise
         finally:
             staging.release()

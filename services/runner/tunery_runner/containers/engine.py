@@ -9,6 +9,7 @@ from typing import Any
 
 import docker
 from docker.errors import DockerException, ImageNotFound, NotFound
+from docker.types import LogConfig
 
 from tunery_runner.containers import bundle
 from tunery_runner.executor import Executor, ExecutorError, RefusedError
@@ -72,12 +73,12 @@ class Engine:
             tmpfs=dict.fromkeys((_RAM, "/tmp"), f"rw,exec,mode=1777,size={memory_bytes}"),
             cap_drop=["ALL"],
             security_opt=["no-new-privileges"],
-            log_config={"type": "none"},
+            log_config=LogConfig(type="none"),
             **limits,
         )
         created = api.create_container(
             image,
-            entrypoint=bundle.command(f"{_RAM}/slot"),
+            entrypoint=bundle.command(ContainerExecutor.folder),
             stdin_open=True,  # with StdinOnce: when the runner is gone, the keeper reads the end and exits
             volumes=[bundle.HOME],  # an archive can be put into a volume, but not into a read-only root
             labels={LABEL: self._runner},

@@ -2,5 +2,4 @@
 
 It is the subreaper of all that a run starts, and outlives the runner just long enough to end the run.
 It imports only the standard library, so that it starts fast and can be copied into a container.
-It uses `os` and not `pathlib`, whose cost shows beside a run of half a millisecond.
 """

@@ -1,6 +1,5 @@
 """A keeper's private folder, which each run finds empty but for its own files."""
 
-# ruff: noqa: PTH
 import os
 import stat
 from contextlib import suppress

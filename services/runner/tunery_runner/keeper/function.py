@@ -1,6 +1,5 @@
 """A Python function as the target: loaded once by the keeper, then called in a forked child for each run."""
 
-# ruff: noqa: PTH
 import base64
 import dis
 import gc
@@ -27,7 +26,8 @@ class LoadError(Exception):
 
 
 def load(call: FunctionCall) -> Callable[..., Any]:
-    sys.path[:] = dict.fromkeys([os.getcwd(), *sys.path, *call.search_path])
+    own_path = filter(None, os.environ.get("PYTHONPATH", "").split(os.pathsep))  # perhaps from target.env
+    sys.path[:] = dict.fromkeys([os.getcwd(), *own_path, *sys.path, *call.search_path])
     signal.alarm(_LOADING_SECONDS)
     try:
         function = _find(call)

@@ -1,6 +1,5 @@
 """The keeper's life: take orders on standard input until the runner retires it or is gone."""
 
-# ruff: noqa: PTH
 import ctypes
 import errno
 import fcntl
@@ -22,6 +21,9 @@ from tunery_runner.keeper.watch import Watch
 
 _PR_SET_CHILD_SUBREAPER = 36
 _OFTEN_IGNORED_SIGNALS = (signal.SIGPIPE, signal.SIGXFSZ, signal.SIGINT, signal.SIGQUIT, signal.SIGHUP)
+_TERMINATED = (-signal.SIGTERM, 128 + signal.SIGTERM)
+_SIGNAL_LAG_SECONDS = 0.25
+"""How much later than the solver the keeper may get a SIGTERM that is sent to every process."""
 _PROGRAM_ERRORS = (errno.ENOENT, errno.EACCES, errno.ENOEXEC, errno.ENOTDIR, errno.E2BIG, errno.ELOOP)
 
 
@@ -113,6 +115,10 @@ class Keeper:
             wall_seconds = time.monotonic() - started
         finally:
             tree.kill()
+        if not watch.stop and tree.exit_code in _TERMINATED:
+            time.sleep(_SIGNAL_LAG_SECONDS)
+            with suppress(BlockingIOError):
+                watch.stop = self._on_signal()
         cut_short = watch.stop != Stop.NONE and (tree.exit_code or 0) < 0
         ends = stdout.finish(cut_short), stderr.finish(cut_short)
         matches = tuple(

@@ -1,6 +1,5 @@
 """All the processes of one run: their CPU time, their memory, and their end."""
 
-# ruff: noqa: PTH
 import os
 import signal
 import time

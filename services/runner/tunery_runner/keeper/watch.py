@@ -78,7 +78,7 @@ class Watch:
         cost = time.process_time() - before
         pause = min(max(_USUAL_PAUSE, cost * _PAUSE_PER_SURVEY_SECOND), _LONGEST_PAUSE)
         if self._tree.hides_children:
-            pause = 10 * cost
+            pause = 3 * cost  # what such a child uses after the last look is lost
         return max(min(pause, left), _SHORTEST_PAUSE)
 
     def _count_sleep(self) -> None:

@@ -1,12 +1,14 @@
 """What all kinds of targets share: their limits, and the status that follows from them."""
 
 import math
+import shlex
 import signal
 from abc import ABC, abstractmethod
 from collections.abc import Collection
 from typing import Any, NamedTuple
 
 from tunery_proto.runs import Clock, RunRequest, RunStatus
+from tunery_runner.executor import RefusedError
 from tunery_runner.keeper.protocol import MAX_PROCESSES, NO_LIMIT, Outcome, Stop
 
 _SLEEP_MARGIN_SECONDS = 1.0
@@ -41,6 +43,11 @@ class Call(ABC):
     @abstractmethod
     def repetition(self, instance: str) -> str:
         """A shell line that repeats the run by hand."""
+
+    def instance_field(self, instance: str) -> str | list[str]:
+        """What {instance} stands for: its path, and the arguments that its line in the list adds."""
+        extra = self.request.instance.arguments
+        return [instance, *split_words(extra)] if extra else instance
 
     def unsolved(self) -> RunStatus:
         """The status of a run that reached its cap."""
@@ -111,6 +118,14 @@ def judge_stop(outcome: Outcome, seconds: float) -> Verdict | None:
         case Stop.UNSTARTABLE:
             return Verdict(RunStatus.CRASHED, seconds, reason=outcome.error, fatal=True)
     return None
+
+
+def split_words(text: str) -> list[str]:
+    """As a shell would."""
+    try:
+        return shlex.split(text) if any(mark in text for mark in "'\"\\") else text.split()
+    except ValueError as error:
+        raise RefusedError(f"cannot split {text[:200]!r} into arguments: {error}") from None
 
 
 def crash(verdict: Verdict, reason: str) -> Verdict:

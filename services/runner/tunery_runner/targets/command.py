@@ -1,6 +1,5 @@
 """A solver that is called directly."""
 
-import shlex
 from typing import Any
 
 from tunery_core.command_line import PARAMS_FILE, fill, render, seconds_text, shell_line
@@ -81,9 +80,8 @@ class CommandCall(Call):
         request = self.request
         # Not the cap: a solver that gave up by itself just before a small cap would look fast.
         cutoff = request.cutoff or request.cap or 2**31 - 1
-        extra = request.instance.arguments
         fields: dict[str, str | list[str]] = {
-            "instance": [instance, *shlex.split(extra)] if extra else instance,
+            "instance": self.instance_field(instance),
             "seed": str(request.seed),
             "cutoff": seconds_text(cutoff),
             "params_file": params_file,

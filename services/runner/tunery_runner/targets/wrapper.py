@@ -10,7 +10,7 @@ from tunery_proto.base import Value
 from tunery_proto.runs import RunRequest, RunStatus
 from tunery_proto.target import WrapperTarget
 from tunery_runner.keeper.protocol import NO_LIMIT, Outcome
-from tunery_runner.targets.call import Call, Verdict, describe_exit, judge_stop
+from tunery_runner.targets.call import Call, Verdict, describe_exit, judge_stop, split_words
 from tunery_runner.targets.wrapper_reports import (
     RESULT_PATTERNS,
     Report,
@@ -125,16 +125,16 @@ class WrapperCall(Call):
         return [*target.command, *call, *self._parameters()]
 
     def _irace_arguments(self, instance: str, cap: str) -> list[str]:
-        request, extra = self.request, self.request.instance.arguments
+        request = self.request
         fields: dict[str, str | list[str]] = {
             "configurationID": str(request.configuration_id),
             "instanceID": str(request.instance_id),
             "seed": str(request.seed),
-            "instance": [instance, *shlex.split(extra)] if extra else instance,
+            "instance": self.instance_field(instance),
             "bound": cap.removesuffix(".0") if self.target.passes_bound else [],
             "targetRunnerArgs": self._parameters(),
         }
-        return fill(shlex.split(self.target.arguments or _IRACE_ARGUMENTS), fields)
+        return fill(split_words(self.target.arguments or _IRACE_ARGUMENTS), fields)
 
     def _parameters(self) -> list[str]:
         values, switches = self.request.parameters, self.target.switches
@@ -146,7 +146,7 @@ class WrapperCall(Call):
             + _plain(value).removesuffix(".0" if isinstance(value, float) else "")
             for name, value in values.items()
         )
-        return shlex.split(line) if any(mark in line for mark in "'\"\\") else line.split()
+        return split_words(line)
 
 
 def _plain(value: Value) -> str:
