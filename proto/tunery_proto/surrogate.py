@@ -31,7 +31,7 @@ class ModelChoice(Document):
 
 
 class Fit(Document):
-    """Fit the model, so that later questions about the same runs with the same seed are quick."""
+    """Fit the model, so that later questions about the same runs are quick."""
 
     kind: Literal["fit"] = "fit"
     model: ModelChoice = ModelChoice()

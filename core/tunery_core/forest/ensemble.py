@@ -16,7 +16,7 @@ from tunery_core.forest.growing import MOST_DEPTH, NODE, Nodes, Rule, Sample, Wo
 from tunery_core.forest.best_splits import Histogram
 from tunery_core.forest.random_splits import Side
 
-FEWEST_TO_REFINE = 16
+FEWEST_TO_REFINE = 8
 """Among fewer configurations, the best of many random splits is as good."""
 MOST_COLUMNS = 60_000
 
@@ -31,7 +31,7 @@ class ForestSettings:
     min_split: float = 10
     min_leaf: float = 0
     max_depth: int = MOST_DEPTH
-    refined: int | None = 3
+    refined: int | None = 4
     """Each tried column gets a random split, and this many of the best then get their best. None: all do."""
     top_share: float | None = None
     """Split so as to isolate this share of lowest responses (GGA++), not to reduce the variance."""
@@ -126,10 +126,6 @@ class Forest:
         roots = np.cumsum([0, *map(len, nodes[:-1])], dtype=np.int64)
         joined = np.concatenate(nodes).view(NODE)
         return cls(*training.binnings, training.codes[1], joined, np.concatenate(values), roots)
-
-    @property
-    def bytes(self) -> int:
-        return self.nodes.nbytes + self.values.nbytes
 
     def predict(self, codes: Codes, pairs: Integers) -> Floats:
         """For pairs of a row of `codes` and an instance."""

@@ -97,6 +97,12 @@ class PerformanceModel:
     def _averaged(self) -> AveragedForest:
         return self.forest.averaged(self.instances)
 
+    @property
+    def bytes(self) -> int:
+        """About what it takes once it has scored a configuration."""
+        tables = self.forest.binning.edges.nbytes + 5 * self.levels.nbytes
+        return self.forest.nodes.nbytes + 2 * self.forest.values.nbytes + tables
+
     def over(self, instances: Integers) -> Self:
         """The model that averages over these instances."""
         return replace(self, instances=instances)
