@@ -40,9 +40,12 @@ def every_configuration(space: "Space", limit: int) -> Matrix | None:
     return np.asarray(rows[space.allowed(rows)])
 
 
-def size(space: "Space") -> float:
-    if (rows := every_configuration(space, COUNTED_ENTRIES // len(space.names))) is not None:
-        return float(len(rows))
+def exact_size(space: "Space") -> int | None:
+    rows = every_configuration(space, COUNTED_ENTRIES // len(space.names))
+    return None if rows is None else len(rows)
+
+
+def largest_size(space: "Space") -> float:
     if np.isinf(space.levels).any():
         return math.inf
-    return min(math.prod(space.levels.tolist(), start=1.0), sys.float_info.max)
+    return float(min(math.prod(space.levels.tolist(), start=1.0), sys.float_info.max))

@@ -15,7 +15,7 @@ import numpy as np
 from tunery_core.errors import InputError
 from tunery_core.space.domains import Choices, Domain, as_number
 from tunery_proto.base import Value
-from tunery_proto.space import Expression
+from tunery_proto.space import Expression, Operator
 
 Function = Callable[[Any], Any]
 
@@ -27,8 +27,8 @@ COMPARISONS: dict[str, Callable[[Any, Any], Any]] = {
     ">": operator.gt,
     ">=": operator.ge,
 }
-OPPOSITE = {"==": "!=", "!=": "==", "<": ">=", "<=": ">", ">": "<=", ">=": "<"}
-MIRRORED = {"==": "==", "!=": "!=", "<": ">", "<=": ">=", ">": "<", ">=": "<="}
+OPPOSITE: dict[str, Operator] = {"==": "!=", "!=": "==", "<": ">=", "<=": ">", ">": "<=", ">=": "<"}
+MIRRORED: dict[str, Operator] = {"==": "==", "!=": "!=", "<": ">", "<=": ">=", ">": "<", ">=": "<="}
 TESTS = {"and", "or", "not", "inactive", "in", *COMPARISONS}
 _FOLDED: dict[str, Callable[[Any, Any], Any]] = {
     "+": np.add,

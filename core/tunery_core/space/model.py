@@ -96,7 +96,15 @@ class Space:
     @cached_property
     def size(self) -> float:
         """The number of distinct configurations: exact for a small space, else an upper bound."""
-        return counting.size(self)
+        return float(self._exact_size or counting.largest_size(self))
+
+    @property
+    def size_is_exact(self) -> bool:
+        return self._exact_size is not None
+
+    @cached_property
+    def _exact_size(self) -> int | None:
+        return counting.exact_size(self)
 
     def every_configuration(self, limit: int = 100_000) -> Matrix | None:
         """All allowed configurations, or None if there are more than about `limit`."""

@@ -128,4 +128,4 @@ class Rules:
     def allowed(self, matrix: Matrix) -> Mask:
         if len(matrix) <= FEW_ROWS and self.bans:
             return np.array([not self._banned(row) for row in matrix.tolist()], dtype=bool)
-        return ~(np.zeros(len(matrix), dtype=bool) | self._banned(matrix.T))
+        return ~np.broadcast_to(self._banned(matrix.T), len(matrix))

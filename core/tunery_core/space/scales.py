@@ -24,7 +24,7 @@ class Scales:
         self._logs = np.flatnonzero(self.log)
         self._reals = np.flatnonzero(~self.whole)
         self._start, self._width = self._extent(self.lower, self.upper)
-        reals = [parameters[index] for index in self._reals]
+        reals = [parameters[index] for index in self._reals.tolist()]
         self._floating = np.array([p.log and p.digits is None for p in reals], dtype=bool)
         self._places = np.array([_places(p) for p in reals], dtype=float)
 

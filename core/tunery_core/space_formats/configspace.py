@@ -48,7 +48,7 @@ def parse_configspace(source: YamlFile) -> SpaceSpec:
     """Decodes item by item, so that a fault has a line and time stays linear."""
     from ConfigSpace.read_and_write import dictionary
 
-    draft, declared = Draft(source.path), {}
+    draft, declared = Draft(source.path), dict[str, Any]()
     for section, decoders in (
         ("hyperparameters", dictionary.HYPERPARAMETER_DECODERS),
         ("conditions", dictionary.CONDITION_DECODERS),
@@ -95,7 +95,7 @@ def _plain(value: Any) -> Value:
     value = value.item() if getattr(value, "ndim", None) == 0 else value
     if not isinstance(value, Value):
         raise InputError(f"the value {excerpt(repr(value))} is not text or a number", "Use a name for it.")
-    return value  # type: ignore[no-any-return]
+    return value
 
 
 def _declare(draft: Draft, item: Any) -> None:

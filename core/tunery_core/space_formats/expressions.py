@@ -70,7 +70,7 @@ class _Builder:
                 return Expression.of("and", *(self._comparison(op, *pair, depth) for op, pair in pairs))
             case "membership":
                 return self._membership(parts[0], parts[1] == "not in", parts[2], depth)
-            case "sum" | "product":
+            case "sum" | "product" | "modulo":
                 return self._arithmetic(parts, depth)
             case "signed":
                 return _signed(parts[0] == "-", self.build(parts[1], depth))

@@ -21,13 +21,14 @@ _GRAMMAR = r"""
     ?comparison: sum (COMPARE sum)* | sum (IN | NOT_IN) members -> membership
     ?members: sum | group
     ?sum: product ((PLUS | MINUS) product)*
-    ?product: span (TIMES span)*
+    ?product: modulo (TIMES modulo)*
+    ?modulo: span (MODULO span)*
     ?span: signed (_COLON signed)?
     ?signed: (PLUS | MINUS) signed | power
     ?power: atom (_POWER signed)?
     ?atom: WORD | STRING | NAME | _OPEN any _CLOSE | WORD _OPEN (any (_COMMA any)*)? _CLOSE -> call
     group: _OPEN_SET (any (_COMMA any)*)? _CLOSE_SET | _OPEN any (_COMMA any)+ _CLOSE
-    %declare WORD STRING NAME COMPARE IN NOT_IN PLUS MINUS TIMES
+    %declare WORD STRING NAME COMPARE IN NOT_IN PLUS MINUS TIMES MODULO
     %declare _OR _AND _NOT _POWER _COLON _COMMA _OPEN _CLOSE _OPEN_SET _CLOSE_SET
 """
 _SYMBOLS = {
@@ -36,7 +37,8 @@ _SYMBOLS = {
     **dict.fromkeys(("==", "!=", "<=", ">=", "<", ">", "="), "COMPARE"),
     **dict.fromkeys(("%in%", "in"), "IN"),
     **dict.fromkeys(("**", "^"), "_POWER"),
-    **dict.fromkeys(("%/%", "%%", "%", "*", "/"), "TIMES"),
+    **dict.fromkeys(("%", "*", "/"), "TIMES"),
+    **dict.fromkeys(("%/%", "%%"), "MODULO"),
     **dict.fromkeys(("!", "not"), "_NOT"),
     **dict.fromkeys("{[", "_OPEN_SET"),
     **dict.fromkeys("}]", "_CLOSE_SET"),
@@ -68,7 +70,7 @@ def parse_tree(text: str, dialect: Dialect, words: Collection[str]) -> list[Any]
             if count > MAX_TOKENS:
                 raise InputError(f"the expression has more than {MAX_TOKENS:,} words", "Split it up.")
             parser.feed_token(token)
-        tree: Tree[Token] = parser.feed_eof()
+        tree: Tree[Token] = parser.feed_token(Token("$END", ""))
     except UnexpectedInput as error:
         found = str(getattr(error, "token", ""))
         fault = f"'{excerpt(found)}' is unexpected in" if found else "the end is missing from"

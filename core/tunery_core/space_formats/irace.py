@@ -1,7 +1,7 @@
 """irace's parameter files, and the separate files of forbidden clauses that it once had."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from decimal import Decimal
 from pathlib import Path
 
@@ -138,16 +138,21 @@ def _add_rules(draft: Draft, parts: re.Match[str]) -> None:
     for side, end in zip(("lower", "upper"), ends, strict=True):
         if end.op == "constant" and isinstance(end.value, str):
             end = parse_test(end.value, draft, "r")
-        if parameter.kind == "integer" and side == "lower" and end.names() and not is_whole(end, draft):
+        if (
+            parameter.kind == "integer"
+            and side == "lower"
+            and end.names()
+            and not is_whole(end, lambda name: draft.domain(name).parameter)
+        ):
             end = Expression.of("trunc", end)  # as irace does; Tunery's own bounds round inwards
         draft.bound(parameter.name, side, end)
 
 
-def is_whole(node: Expression, draft: Draft) -> bool:
+def is_whole(node: Expression, named: Callable[[str], Parameter]) -> bool:
     if node.op == "parameter":
-        return draft.domain(str(node.value)).parameter.kind == "integer"
+        return named(str(node.value)).kind == "integer"
     if node.op in ("+", "-", "*", "%", "min", "max", "abs"):
-        return all(is_whole(arg, draft) for arg in node.args)
+        return all(is_whole(arg, named) for arg in node.args)
     return node.op in ("trunc", "ceil", "floor") or isinstance(node.value, int)
 
 

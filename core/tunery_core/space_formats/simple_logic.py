@@ -1,9 +1,9 @@
 """Rewriting expressions with the few tests that PCS and ConfigSpace have."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from itertools import product
-from math import prod
-from typing import cast
+from math import nan, prod
 
 import numpy as np
 
@@ -38,11 +38,9 @@ def simplified(node: Expression, space: Space, tests: Sequence[str], outcome: bo
     if node.op in ("and", "or") and not (parameter and "!=" not in tests and not parameter.numeric):
         parts = [simplified(arg, space, tests, outcome) for arg in node.args]
         return _joined("and" if (node.op == "and") == outcome else "or", parts)
-    if parameter and _is_listable(parameter, node, tests):
-        return _listed(node, parameter, outcome)
-    if parameter:
+    if parameter and not _is_listable(parameter, node, tests):
         return _numeric(node, parameter, tests, outcome)
-    raise UnsayableError("a test that relates several parameters")
+    return _combinations(node, [space.parameters[space.index[name]] for name in names], outcome)
 
 
 def _joined(op: Operator, parts: list[Expression]) -> Expression:
@@ -75,20 +73,36 @@ def _is_listable(parameter: Parameter, node: Expression, tests: Sequence[str]) -
     return not direct and parameter.upper - parameter.lower < MAX_TERMS
 
 
-def _listed(node: Expression, parameter: Parameter, outcome: bool) -> Expression:
-    """Any test of one discrete parameter is the set of values that pass it."""
-    first = int(parameter.lower) if parameter.numeric else 0
-    values = range(first, int(parameter.upper) + 1) if parameter.numeric else parameter.values
-    column = np.append(np.arange(len(values)) + float(first), np.nan)
-    *passed, when_inactive = Compiler([domain_of(parameter)]).test(node, outcome)([column]).tolist()
-    if when_inactive and activity(parameter):
-        raise UnsayableError(f"a test that is true while '{parameter.name}' is inactive")
-    members = [Expression.constant(value) for value, passes in zip(values, passed, strict=True) if passes]
-    return (
-        Expression.of("in", Expression.parameter(parameter.name), *members)
-        if members
-        else Expression(op="or")
-    )
+def _combinations(node: Expression, parameters: list[Parameter], outcome: bool) -> Expression:
+    """Any test of a few discrete parameters is the list of combinations that pass it."""
+    counts = [int(p.upper - p.lower) + 1 if p.numeric else len(p.values) for p in parameters]
+    if any(parameter.kind == "real" for parameter in parameters) or prod(counts) > MAX_TERMS:
+        raise UnsayableError("a test that relates several parameters")
+    axes = [
+        [*(float(p.lower + step) for step in range(count)), *[nan] * bool(activity(p))]
+        for p, count in zip(parameters, counts, strict=True)
+    ]
+    grid = np.array(list(product(*axes)))
+    domains = [domain_of(parameter) for parameter in parameters]
+    passing = grid[np.broadcast_to(Compiler(domains).test(node, outcome)(grid.T), len(grid))]
+    if np.isnan(passing).any():
+        raise UnsayableError("a test that is true while a parameter is inactive")
+    decoders = [domain.decoder() for domain in domains]
+    last_values: dict[tuple[float, ...], list[float]] = defaultdict(list)
+    for *others, last in passing.tolist():
+        last_values[tuple(others)].append(last)
+
+    def among(column: int, entries: Sequence[float]) -> Expression:
+        members = [Expression.constant(decoders[column](entry)) for entry in entries]
+        return Expression.of("in", Expression.parameter(parameters[column].name), *members)
+
+    terms = [
+        Expression.of(
+            "and", *(among(column, [entry]) for column, entry in enumerate(others)), among(-1, last)
+        )
+        for others, last in last_values.items()
+    ]
+    return Expression.of("or", *terms)
 
 
 def _numeric(node: Expression, parameter: Parameter, tests: Sequence[str], outcome: bool) -> Expression:
@@ -107,18 +121,16 @@ def _numeric(node: Expression, parameter: Parameter, tests: Sequence[str], outco
     below, above = min(limit, parameter.upper), max(limit, parameter.lower)
     if parameter.kind == "integer":
         below, above = int(np.floor(below)), int(np.ceil(above))
-    pieces: list[tuple[str, float]] = []
+    pieces: list[tuple[Operator, float]] = []
     if op in ("<", "<=", "!=") and below >= parameter.lower:
-        pieces += [("<", below)] + [("==", below)] * (below < limit)
+        pieces += [("<", below), ("==", below)] if below < limit else [("<", below)]
     if op in (">", ">=", "!=") and above <= parameter.upper:
-        pieces += [(">", above)] + [("==", above)] * (above > limit)
+        pieces += [(">", above), ("==", above)] if above > limit else [(">", above)]
     if op in ("==", "<=", ">=") and below == above:
         pieces.append(("==", below))
     if any(piece not in tests for piece, _ in pieces):
         raise UnsayableError(f"'{op}' on the number '{parameter.name}'")
-    return Expression.of(
-        "or", *(Expression.of(cast(Operator, o), subject, Expression.constant(v)) for o, v in pieces)
-    )
+    return Expression.of("or", *(Expression.of(o, subject, Expression.constant(v)) for o, v in pieces))
 
 
 def alternatives(node: Expression, *, split_sets: bool = False) -> list[list[Expression]]:

@@ -1,0 +1,64 @@
+"""Converting a space to any format, and saying what that loses."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from io import StringIO
+
+from tunery_core.errors import InputError, suggest
+from tunery_core.space import Space
+from tunery_core.space_formats.configspace import build_configspace
+from tunery_core.space_formats.inline_writer import write_inline
+from tunery_core.space_formats.irace_writer import write_irace
+from tunery_core.space_formats.losses import Losses
+from tunery_core.space_formats.pcs_writer import write_pcs
+from tunery_proto.space import SpaceSpec
+
+
+@dataclass(frozen=True)
+class Conversion:
+    text: str
+    notes: list[str]
+    """What the format leaves out or changes."""
+
+
+def _write_paramils(space: Space, losses: Losses) -> str:
+    for parameter in space.parameters:
+        if parameter.numeric:
+            losses.note("ranges are discretised", parameter.name)
+    return write_pcs(space.discretised(), losses, old=True)
+
+
+def _write_configspace(space: Space, losses: Losses, *, as_json: bool) -> str:
+    built, text = build_configspace(space, losses), StringIO()
+    if as_json:
+        built.to_json(text, indent=2)
+    else:
+        built.to_yaml(text)
+    return text.getvalue().rstrip() + "\n"
+
+
+WRITERS: dict[str, Callable[[Space, Losses], str]] = {
+    "yaml": write_inline,
+    "pcs": write_pcs,
+    "pcs-old": partial(write_pcs, old=True),
+    "paramils": _write_paramils,
+    "irace": write_irace,
+    "configspace-json": partial(_write_configspace, as_json=True),
+    "configspace-yaml": partial(_write_configspace, as_json=False),
+}
+_ALIASES = {"json": "configspace-json", "configspace": "configspace-json", "pcs-new": "pcs", "yml": "yaml"}
+
+
+def convert_space(spec: SpaceSpec, format: str) -> Conversion:
+    """Raises InputError, naming the parts, if the format cannot allow exactly the same configurations."""
+    name = _ALIASES.get(format.lower(), format.lower())
+    if name not in WRITERS:
+        raise InputError(f"unknown format '{format}'", suggest(format, WRITERS))
+    losses = Losses(name)
+    text = WRITERS[name](Space(spec), losses)
+    return Conversion(text, losses.notes())
+
+
+def write_space(spec: SpaceSpec, format: str) -> str:
+    return convert_space(spec, format).text
