@@ -4,7 +4,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
-from tunery_proto.base import Document, Seconds
+from tunery_proto.base import Document
 from tunery_proto.files import File
 from tunery_proto.space import SpaceSpec
 
@@ -68,8 +68,7 @@ class RecordedRuns(Document):
     """CSV as `tunery export` writes it, gzipped if its name ends in .gz."""
     space: SpaceSpec
     objective: Literal["runtime", "quality"] = "runtime"
-    cutoff: Seconds | None = None
-    """The cutoff under which the runs were recorded."""
+    maximize: bool = False
 
 
 class SimulatedTarget(Document):

@@ -94,7 +94,12 @@ def _simulated(keys: ScenarioKeys, space: SpaceSpec | None, reading: Reading) ->
         raise reading.source.error(("target", key), f"a simulated target has no '{key}'", "Remove it.")
     with reading.source.at("target", "simulate"):
         settings = keys.target["simulate"] or {}
-        return vars(simulated_scenario(settings, reading.base, space, keys.cutoff, keys.objective))
+        parts = simulated_scenario(
+            settings, reading.base, space, keys.cutoff, keys.objective, bool(keys.maximize)
+        )
+    if keys.instances is not None and parts.target.solver.model == "runs":
+        raise reading.source.error(("instances",), "a run table brings its own instances", "Remove this key.")
+    return vars(parts)
 
 
 def _objective(keys: ScenarioKeys, target: Target, reading: Reading) -> str:

@@ -9,18 +9,28 @@ from tunery_core.arrays import Floats
 from tunery_core.errors import InputError
 from tunery_core.simulation.landscape import LandscapeModel
 from tunery_core.simulation.model import Outlook, SolverModel
+from tunery_core.simulation.recordings import read_local, read_recorded_runs
 from tunery_core.space import Space
 from tunery_proto.files import File
 from tunery_proto.simulation import Landscape, SimulatedTarget
 
 
 def load_model(
-    target: SimulatedTarget, space: Space, read_blob: Callable[[File], bytes] | None = None
+    target: SimulatedTarget, space: Space, read_blob: Callable[[File], bytes] = read_local
 ) -> SolverModel:
     """The model, for vectors of `space`: its own space, or a narrowed or discretised one."""
-    assert isinstance(target.solver, Landscape)
-    model = LandscapeModel(target.solver)
-    own = model.space_spec
+    solver = target.solver
+    model: SolverModel
+    if isinstance(solver, Landscape):
+        model = landscape = LandscapeModel(solver)
+        own = landscape.space_spec
+    else:
+        from tunery_core.simulation.fitted import FittedModel  # loads numba
+
+        own, content = solver.space, read_blob(solver.runs)
+        recorded = Space(own)
+        table = read_recorded_runs(content, solver.runs.name, recorded, solver.objective, solver.maximize)
+        model = FittedModel(recorded, table, solver.maximize)
     return model if space.spec == own else _Translated(model, Space(own), space)
 
 
@@ -29,6 +39,7 @@ class _Translated(SolverModel):
 
     def __init__(self, model: SolverModel, own: Space, given: Space) -> None:
         self._model = model
+        self.maximize = model.maximize
         self._translate = lru_cache(maxsize=4096)(lambda key: own.vector(given.values(np.frombuffer(key))))
         try:
             for vector in (given.default, *given.sample(np.random.default_rng(0), 200)):

@@ -43,6 +43,9 @@ class Outlook(NamedTuple):
 class SolverModel(ABC):
     """A stand-in for a solver. Configurations are rows of the space that it was loaded with."""
 
+    maximize = False
+    """Whether runs report the negative of the quality that the outlook describes."""
+
     @abstractmethod
     def outlook(self, vector: Floats, instance: str) -> Outlook: ...
 
@@ -63,16 +66,18 @@ class SolverModel(ABC):
         )
         if fate < outlook.crash_chance:
             return SimulatedRun(CRASH_TIME_SHARE * seconds, True, None)
-        return SimulatedRun(
-            seconds, False, None if outlook.quality_floor is None else outlook.quality_floor + cost
-        )
+        if outlook.quality_floor is None:
+            return SimulatedRun(seconds, False, None)
+        quality = outlook.quality_floor + cost
+        return SimulatedRun(seconds, False, -quality if self.maximize else quality)
 
     def expected_cost(
         self, vector: Floats, instances: Sequence[str], cutoff: float | None, penalty: float = 10
     ) -> float:
         """The mean over `instances` and all seeds of the penalised time, or of the quality.
 
-        Infinite where a run can crash and no cutoff puts a price on that.
+        Lower is better, so a quality that is maximised comes negated. It is infinite where a run can crash
+        and no cutoff puts a price on that.
         """
         costs = [_expected_cost(self.outlook(vector, instance), cutoff, penalty) for instance in instances]
         return math.fsum(costs) / len(costs)

@@ -1,0 +1,1 @@
+"""The original configurators, run on Tunery's scenarios."""

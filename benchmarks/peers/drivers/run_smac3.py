@@ -1,0 +1,94 @@
+"""SMAC3's facade for algorithm configuration, with adaptive capping, through ask and tell.
+
+Its slowest bookkeeping is replaced by equivalents, so the CPU time measured here flatters it.
+"""
+
+import math
+import warnings
+
+import numpy as np
+from ConfigSpace import Configuration
+from smac import AlgorithmConfigurationFacade, Scenario
+from smac.acquisition.maximizer import LocalAndSortedRandomSearch
+from smac.intensifier import Intensifier
+from smac.model.random_forest.random_forest import EPMRandomForest
+from smac.runhistory import TrialValue
+
+from client import Solver, space, task
+
+
+class QuickIntensifier(Intensifier):
+    """Makes the same decisions, but works out a batch's cap once, not once for each of up to 2,000 trials."""
+
+    _batch = _cap = None
+
+    def _get_adaptivecapping_budget(self, challenger, on_keys):
+        if on_keys is not self._batch:
+            self._batch, self._cap = on_keys, super()._get_adaptivecapping_budget(challenger, on_keys)
+        return self._cap
+
+
+def remembered_hash(configuration, compute=Configuration.__hash__):
+    if "_hash" not in vars(configuration):
+        configuration._hash = compute(configuration)
+    return configuration._hash
+
+
+def means_over_instances(forest, configurations, features, _log_y):
+    """The same figures from one call per tree, not one per tree and instance."""
+    rows = np.hstack(
+        [np.repeat(configurations, len(features), 0), np.tile(features, (len(configurations), 1))]
+    )
+    rows = rows.astype(np.float32)
+    predictions = np.array([tree.predict(rows, check_input=False) for tree in forest.estimators_])
+    return predictions.reshape(len(predictions), len(configurations), -1).mean(axis=2).T
+
+
+def quick_equality(configuration, other, compare=Configuration.__eq__):
+    return configuration is other or (hash(configuration) == hash(other) and compare(configuration, other))
+
+
+Configuration.__hash__, Configuration.__eq__ = remembered_hash, quick_equality
+EPMRandomForest.predict_marginalized_over_instances_batch = means_over_instances
+warnings.simplefilter("ignore")
+names = [str(number) for number in range(task.instances)]
+# Without features, SMAC3's documentation advises giving each instance its index as one.
+features = task.features or [[number] for number in range(task.instances)]
+# runtime_cutoff is a sum over instances, which the slack factor needs; the solver enforces the real cutoff.
+capping = {"adaptive_capping": True, "adaptive_capping_slackfactor": 1.3, "runtime_cutoff": 10**12}
+scenario = Scenario(
+    space,
+    instances=names,
+    instance_features=dict(zip(names, features, strict=True)),
+    deterministic=task.deterministic,
+    n_trials=10**7,
+    seed=task.seed,
+    **(capping if task.timed else {}),
+)
+model = AlgorithmConfigurationFacade.get_model(scenario)
+model._rf_opts["max_leaf_nodes"] = None  # the default limit is never reached, yet allocated for every tree
+smac = AlgorithmConfigurationFacade(
+    scenario,
+    lambda config, instance, seed, cutoff=None: 0,
+    model=model,
+    acquisition_maximizer=LocalAndSortedRandomSearch(
+        space, challengers=task.random_candidates, seed=task.seed
+    ),
+    config_selector=AlgorithmConfigurationFacade.get_config_selector(
+        scenario, retrain_after=task.retrain_after
+    ),
+    intensifier=QuickIntensifier(scenario, max_config_calls=task.max_config_calls),
+    logging_level=False,
+    overwrite=True,
+)
+solver, incumbent = Solver(), None
+while solver.has_budget:
+    trial = smac.ask()
+    cap = (trial.additional_info or {}).get("cutoff", math.inf)
+    # SMAC3 warns that its cap is wrong once a challenger has several seeds on an instance.
+    if 2 * len(smac.runhistory.get_instance_seed_budget_keys(trial.config)) > task.instances:
+        cap = math.inf
+    cost, _ = solver.run(dict(trial.config), trial.instance, trial.seed, cap)
+    smac.tell(trial, TrialValue(cost), save=False)
+    if (best := smac.intensifier.get_incumbent()) != incumbent:
+        solver.announce(dict(incumbent := best))

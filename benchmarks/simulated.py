@@ -1,0 +1,96 @@
+"""Run Tunery's configurators on simulated scenarios, and score their incumbents without noise.
+
+python -m benchmarks.simulated examples/simulated/additive.yaml --configurators roar irace --seeds 3
+"""
+
+import argparse
+import time
+from pathlib import Path
+from statistics import geometric_mean
+
+from benchmarks.trajectories import Score, Trajectory, budget_share, exact_score
+from tunery.embedded import run_aside
+from tunery_core.errors import TuneryError
+from tunery_core.scenario import load_scenario
+from tunery_proto.jobs import Budget, ConfiguratorChoice, JobRecord, JobSpec, JobState
+from tunery_proto.runs import RunStatus
+
+
+def run_tunery(
+    spec: JobSpec,
+    configurator: str,
+    seed: int,
+    *,
+    share: float = 1,
+    settings: dict | None = None,
+    workers: int | None = None,
+    score: Score | None = None,
+) -> Trajectory:
+    """One job with `share` of the scenario's budget. Incumbents are placed by their share of the whole budget.
+
+    Its own CPU time is all that this process spends on the job: the journal, the surrogate and the model too.
+    """
+    limits = spec.budget.model_dump(exclude_none=True)
+    changes = {
+        "configurator": ConfiguratorChoice(name=configurator, settings=settings or {}),
+        "budget": Budget(**{name: type(limit)(limit * share) for name, limit in limits.items()}),
+        "seed": seed,
+        "workers": workers or spec.workers,
+        "test": (),
+    }
+    started = time.process_time()
+    record = run_aside(spec.model_copy(update=changes))
+    own_cpu_seconds = time.process_time() - started
+    if record.status.state is not JobState.DONE:
+        raise TuneryError(f"{configurator} failed on {spec.name}: {record.status.failure}")
+    return _trajectory(spec, record, score or exact_score(spec), own_cpu_seconds)
+
+
+def _trajectory(spec: JobSpec, record: JobRecord, score: Score, own_cpu_seconds: float) -> Trajectory:
+    status = record.status
+    found = [(budget_share(spec, each.solver_seconds, each.runs), each.values) for each in record.incumbents]
+    if not found or found[-1][1] != status.best:
+        found.append((budget_share(spec, status.solver_seconds, status.runs), status.best))
+    return Trajectory(
+        scenario=spec.name,
+        configurator=status.configurator,
+        seed=record.spec.seed,
+        default_cost=score(status.default),
+        incumbents=[(share, score(values)) for share, values in found],
+        best=status.best,
+        configurations=len({run.configuration for run in record.runs}),
+        runs=status.runs,
+        capped_share=status.statuses.get(RunStatus.CAPPED, 0) / max(status.runs, 1),
+        solver_seconds=status.solver_seconds,
+        own_cpu_seconds=own_cpu_seconds,
+    )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("scenarios", nargs="+", type=Path)
+    parser.add_argument("--configurators", nargs="+", default=["auto"])
+    parser.add_argument("--seeds", type=int, default=3)
+    parser.add_argument("--share", type=float, default=1, help="of each scenario's budget")
+    parser.add_argument("--workers", type=int)
+    options = parser.parse_args()
+    for path in options.scenarios:
+        spec = load_scenario(path).spec
+        score = exact_score(spec)
+        for name in options.configurators:
+            results = [
+                run_tunery(spec, name, seed, share=options.share, workers=options.workers, score=score)
+                for seed in range(1, options.seeds + 1)
+            ]
+            gains = [each.default_cost / each.cost for each in results]
+            last = results[-1]
+            print(
+                f"{spec.name} {name}: {geometric_mean(gains):.2f}× the default "
+                f"({' '.join(f'{gain:.2f}' for gain in gains)}); last job: {last.configurations} configurations, "
+                f"{last.runs} runs, {last.capped_share:.0%} capped, {last.own_cpu_seconds:.1f} s of CPU",
+                flush=True,
+            )
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,74 @@
+"""What a configurator found over time, scored and stored alike for Tunery and its peers."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from pydantic import BaseModel
+
+from tunery_core.simulation import load_model
+from tunery_core.space import Space
+from tunery_proto.base import Values
+from tunery_proto.jobs import JobSpec
+
+BENCHMARKS = Path(__file__).resolve().parent
+PEER_RESULTS = BENCHMARKS / "results" / "peers"
+
+Score = Callable[[Values], float]
+
+
+class Trajectory(BaseModel, ser_json_inf_nan="constants"):
+    """One run of one configurator."""
+
+    scenario: str
+    configurator: str
+    seed: int
+    default_cost: float
+    incumbents: list[tuple[float, float]]
+    """The share of the budget that was spent when each took over, and its cost on the test instances."""
+    best: Values
+    configurations: int
+    runs: int
+    capped_share: float
+    solver_seconds: float
+    own_cpu_seconds: float
+    limits: str = ""
+    """How the configurator was held back to save CPU time."""
+
+    @property
+    def cost(self) -> float:
+        """The test cost of the final answer."""
+        return self.incumbents[-1][1] if self.incumbents else self.default_cost
+
+    def cost_at(self, budget_share: float) -> float:
+        """A configurator that ends just past its budget has that answer counted at 1."""
+        costs = [cost for share, cost in self.incumbents if min(share, 1) <= budget_share]
+        return costs[-1] if costs else self.default_cost
+
+
+def budget_share(spec: JobSpec, solver_seconds: float, runs: int) -> float:
+    spent = ((solver_seconds, spec.budget.solver_time), (runs, spec.budget.runs))
+    return max(amount / limit for amount, limit in spent if limit)
+
+
+def exact_score(spec: JobSpec) -> Score:
+    """A simulated scenario's expected cost on its test instances, free of noise."""
+    space = Space(spec.space)
+    model = load_model(spec.target, space)
+    instances = [instance.name for instance in spec.test or spec.train]
+    return lambda values: model.expected_cost(space.vector(values), instances, spec.cutoff, spec.penalty)
+
+
+def stored(scenario: str, configurator: str | None = None, folder: Path = PEER_RESULTS) -> list[Trajectory]:
+    path = folder / f"{scenario}.jsonl"
+    lines = path.read_text().splitlines() if path.exists() else []
+    return [
+        each
+        for each in map(Trajectory.model_validate_json, lines)
+        if configurator in (None, each.configurator)
+    ]
+
+
+def store(trajectory: Trajectory, folder: Path = PEER_RESULTS) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    with (folder / f"{trajectory.scenario}.jsonl").open("a") as file:
+        file.write(trajectory.model_dump_json() + "\n")

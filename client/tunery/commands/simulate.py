@@ -1,0 +1,29 @@
+"""`tunery simulate`: a recorded job as a simulated scenario."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from tunery.options import AsJson
+
+app = typer.Typer()
+
+
+@app.command()
+def simulate(
+    folder: Annotated[Path, typer.Argument(help="The job's folder.")],
+    out: Annotated[Path, typer.Option(help="A new folder for the scenario and its run table.")],
+    as_json: AsJson = False,
+) -> None:
+    """Turn a job into a scenario whose solver is a model fitted to the job's runs."""
+    import json
+    import shlex
+
+    from tunery.simulated_copy import write_simulated_copy
+
+    scenario = write_simulated_copy(folder, out)
+    if as_json:
+        print(json.dumps({"scenario": str(scenario)}))
+    else:
+        print(f"Tune on the model with: tunery run {shlex.quote(str(scenario))} --out FOLDER")
