@@ -1,0 +1,111 @@
+"""What differs between the default and the best, and what each change gave."""
+
+from dataclasses import replace
+from itertools import pairwise
+
+import numpy as np
+
+from tunery_analyzer.document import Block, Cell, Table, number, number_cell, text_cell
+from tunery_analyzer.jobs.runs import JobRuns
+from tunery_core.arrays import Floats, Integers
+from tunery_core.command_line import value_text
+from tunery_core.run_table import Runs
+from tunery_core.space import Space
+from tunery_proto.base import Values
+
+TREES = 60
+FEWEST_CONFIGURATIONS = 10
+MOST_RUNS = 20_000
+MOST_CONFIGURATIONS = 3000
+SMALL_SHARE = 0.02
+LISTED_IN_FULL = 8
+_HEADER = ["parameter", "default", "best"]
+
+
+def changes(runs: JobRuns, space: Space) -> list[Block]:
+    if not runs.best:
+        return []
+    default, best = (runs.record.configurations[number] for number in (0, runs.best))
+    changed = [name for name in best if name not in default or default[name] != best[name]]
+    cells = {name: [text_cell(name), _shown(default, name), _shown(best, name)] for name in changed}
+    choices = [name for name in changed if name in default]
+    plain = Table("changes", "", _HEADER, list(cells.values()))
+    if not changed:
+        return []
+    if len(choices) < 2:
+        return [replace(plain, caption="One choice makes the whole difference.")]
+    if len(np.unique(runs.configuration[runs.search])) < FEWEST_CONFIGURATIONS:
+        return [replace(plain, caption="Too few configurations were run to tell what each change gave.")]
+    steps = _ablation(runs, space, space.vector(default), space.vector(best))
+    if not sum(gain for _, gain in steps) > 1e-9:
+        return [replace(plain, caption="A model of the search's runs credits none of these with a gain.")]
+    return _with_gains(runs, steps, cells)
+
+
+def _with_gains(
+    runs: JobRuns, steps: list[tuple[tuple[str, ...], float]], cells: dict[str, list[Cell]]
+) -> list[Block]:
+    timed = runs.record.spec.objective == "runtime"
+    whole = sum(gain for _, gain in steps if gain > 0)
+    major, minor = [], []
+    for names, gain in steps:
+        rows = [cells.pop(name) for name in names if name in cells]
+        if len(steps) > LISTED_IN_FULL and abs(gain) < SMALL_SHARE * whole:
+            minor += rows
+            continue
+        share = max(gain, 0) / whole
+        effect = Cell(gain, f"{np.exp(gain):.2f}×" if timed else number(gain))
+        shown = [effect, number_cell(share, ".0%", bar=share)]
+        major += [
+            [*row, *(shown if row is rows[0] else [Cell(None, "with it"), Cell(None, "")])] for row in rows
+        ]
+    caption = (
+        "The changes are made one after another, the most useful first. Their gains are estimates of a random "
+        "forest that has learnt from the search's runs, and need not add up to the measured difference."
+    )
+    comparison = runs.record.status.test or runs.record.status.train
+    if not (comparison and comparison.significant):
+        caption += " The best is not significantly better than the default, so they may be noise."
+    blocks: list[Block] = [Table("changes", caption, [*_HEADER, "gain", "share"], major)] if major else []
+    if minor := minor + list(cells.values()):
+        rest = "; ".join(f"{name.text}: {before.text} → {after.text}" for name, before, after in minor)
+        blocks.append(f"Also changed, with little estimated effect: {rest}.")
+    return blocks
+
+
+def _shown(values: Values, name: str) -> Cell:
+    return text_cell(value_text(values[name]) if name in values else "(inactive)")
+
+
+def _ablation(
+    runs: JobRuns, space: Space, default: Floats, best: Floats
+) -> list[tuple[tuple[str, ...], float]]:
+    """Each step's parameters and gain: the logarithm of a speed-up, or a difference in quality."""
+    from tunery_core.forest.importance import ablation_path  # numba is slow to load
+    from tunery_core.forest.model import TUNED, PerformanceModel
+
+    spec, rows = runs.record.spec, _training_rows(runs)
+    numbers, configurations = np.unique(runs.configuration[rows], return_inverse=True)
+    training = Runs(
+        np.array([space.vector(runs.record.configurations[number]) for number in numbers]),
+        configurations,
+        runs.instance[rows],
+        runs.status[rows],
+        np.nan_to_num(-runs.cost[rows] if spec.maximize else runs.cost[rows], nan=np.inf),
+        runs.instances,
+        spec.objective,
+    )
+    path = ablation_path(PerformanceModel.fit(space, training, replace(TUNED, trees=TREES)), default, best)
+    if spec.objective == "runtime":
+        return [(after.changed, before.score - after.score) for before, after in pairwise(path)]
+    return [(after.changed, before.cost - after.cost) for before, after in pairwise(path)]
+
+
+def _training_rows(runs: JobRuns) -> Integers:
+    """A sample of a large search that keeps every incumbent."""
+    rng = np.random.default_rng(0)
+    numbers = rng.permutation(np.unique(runs.configuration[runs.search]))[:MOST_CONFIGURATIONS]
+    incumbents = [0, *(incumbent.configuration for incumbent in runs.record.incumbents)]
+    rows = rng.permutation(np.flatnonzero(runs.search & np.isin(runs.configuration, [*numbers, *incumbents])))
+    leading = np.isin(runs.configuration[rows], incumbents)
+    return np.concatenate([rows[leading][: MOST_RUNS // 2], rows[~leading][:MOST_RUNS]])
