@@ -32,7 +32,7 @@ def children(count, setup=int):
 """
 SHAPES = {
     "one process": "finish(0.2)",
-    "two threads": "_thread.start_new_thread(exec, ('while 1: pass',)); finish(0.2)",
+    "two threads": "_thread.start_new_thread(exec, ('while 1: pass', {})); finish(0.2)",
     "four children": "children(4); [os.wait() for _ in range(4)]; finish(0)",
     "orphans after setsid": "children(4, os.setsid); finish(0)",
     "a parent that ignores SIGCHLD": "signal.signal(signal.SIGCHLD, signal.SIG_IGN); children(4); finish(0)",

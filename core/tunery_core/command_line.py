@@ -12,7 +12,8 @@ from tunery_proto.target import CommandTarget
 COMMAND_PLACEHOLDERS = ("params", "params_file", "instance", "seed", "cutoff")
 CHECKER_PLACEHOLDERS = ("instance", "output")
 FORMAT_PLACEHOLDERS = ("name", "value")
-PARAMS_FILE = "params.txt"
+PARAMS_FILE = "tunery-options.txt"
+"""A name of our own, because the recommended command overwrites this file in the user's folder."""
 
 # Braces around anything but a name are text, as in a{2,3}, {"a": 1} and ${HOME}. {{name}} gives {name}.
 _NAME = r"""[^\s{}"',$]*[A-Za-z][^\s{}"',$]*"""

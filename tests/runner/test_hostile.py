@@ -71,6 +71,14 @@ def test_an_endless_flood_is_a_timeout(bench, flood):
     assert bench.run(shell(flood, cost=r"^best (\S+)"), cutoff=0.1).status == "timeout"
 
 
+def test_a_very_long_line_hangs_no_pattern(bench):
+    script = "head -c 900000 /dev/zero | tr '\\0' 1; echo; echo 5 is best"
+    assert bench.run(shell(script, answer=r"(.*) is best")).answer == "5"
+    failure = bench.run(shell(script, answer=r"(\d+) is best")).failure
+    assert failure.fatal
+    assert "too slow" in failure.reason
+
+
 def test_garbage_is_reported_as_short_text(bench):
     result = bench.run(shell(r"head -c 999999 /dev/urandom; printf '\377\0'; exit 1"))
     assert 1000 < len(result.failure.output) <= 4096

@@ -14,7 +14,7 @@ from typing import Any
 
 from tunery_runner.keeper import protocol
 from tunery_runner.keeper.folder import Folder, remove
-from tunery_runner.keeper.output import Output
+from tunery_runner.keeper.output import Output, SlowPatternError
 from tunery_runner.keeper.protocol import FunctionCall, Order, Outcome, Stop
 from tunery_runner.keeper.tree import ProcessTree, own_peak_bytes
 from tunery_runner.keeper.watch import Watch
@@ -73,6 +73,8 @@ class Keeper:
         except _NotStartedError as refusal:
             outcome: Outcome = refusal.args[0]
             return outcome
+        except SlowPatternError as error:
+            return Outcome(Stop.UNSTARTABLE, error=str(error))
         except OSError as error:
             return Outcome(Stop.DISTURBED, error=str(error))
 
@@ -102,11 +104,7 @@ class Keeper:
 
     def _measure(self, order: Order, stdout: Output, stderr: Output) -> Outcome:
         started = time.monotonic()
-        try:
-            tree = ProcessTree(self._start(order, stdout.writer, stderr.writer))
-        finally:
-            os.close(stdout.writer)
-            os.close(stderr.writer)
+        tree = ProcessTree(self._start(order, stdout.writer, stderr.writer))
         try:
             with suppress(ProcessLookupError):
                 fcntl.fcntl(self._lifeline, fcntl.F_SETOWN, -tree.leader)

@@ -2,6 +2,7 @@
 
 import os
 import re
+import signal
 from functools import lru_cache
 
 from tunery_runner.keeper.protocol import MAX_SAVED_OUTPUT, write_all
@@ -10,6 +11,12 @@ PIPE_BYTES = 65536
 _WINDOW = 4 * PIPE_BYTES
 _LONGEST_LINE = 4 * _WINDOW
 _TAIL = 4096
+_SEARCH_SECONDS = 2
+_STARTS_WITH_ANYTHING = re.compile(r"\(?\.[*+][^?]")
+
+
+class SlowPatternError(Exception):
+    """While a search runs, nothing watches the run's limits."""
 
 
 class Output:
@@ -23,10 +30,10 @@ class Output:
         self._unsearched = bytearray()
 
     def read(self) -> bool:
-        """Take what the pipe holds. Returns False at its end."""
+        """Take what the pipe holds. Returns False if it holds nothing."""
         try:
             chunk = os.read(self.reader, PIPE_BYTES)
-        except BlockingIOError:  # the run has handed the pipe to a process that is not its own
+        except BlockingIOError:
             return False
         self.size += len(chunk)
         self._unsearched += chunk
@@ -34,7 +41,7 @@ class Output:
             write_all(self._saved, chunk)
         if len(self._unsearched) > _WINDOW:
             self._advance()
-        return bool(chunk)
+        return True
 
     def finish(self, cut_short: bool) -> str:
         """Search the rest, once all the writers have ended, and return the end of the text."""
@@ -49,6 +56,7 @@ class Output:
 
     def close(self) -> None:
         os.close(self.reader)
+        os.close(self.writer)  # not earlier: the end of the pipe would wake the keeper for nothing
         if self._saved is not None:
             os.close(self._saved)
 
@@ -66,7 +74,7 @@ class Output:
     def _search(self, data: bytearray) -> None:
         text = "\n" + _text(data) if any(self._patterns) else ""
         for index, pattern in enumerate(self._patterns):
-            if pattern and (found := _last_match(pattern, text)) is not None:
+            if pattern and (found := _last_match_in_time(pattern, text)) is not None:
                 self.matches[index] = found
 
 
@@ -77,6 +85,18 @@ def _last_line_start(data: bytearray, end: int) -> int:
 def _text(data: bytearray) -> str:
     text = data.decode(errors="replace")
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+
+
+def _last_match_in_time(pattern: str, text: str) -> str | None:
+    def give_up(*_: object) -> None:
+        raise SlowPatternError(f"the pattern {pattern} is too slow on this output; start it with ^ or a word")
+
+    signal.signal(signal.SIGVTALRM, give_up)
+    signal.setitimer(signal.ITIMER_VIRTUAL, _SEARCH_SECONDS)
+    try:
+        return _last_match(pattern, text)
+    finally:
+        signal.setitimer(signal.ITIMER_VIRTUAL, 0)
 
 
 def _last_match(pattern: str, text: str) -> str | None:
@@ -92,5 +112,7 @@ def _last_match(pattern: str, text: str) -> str | None:
 @lru_cache(maxsize=64)
 def _compiled(pattern: str) -> tuple[re.Pattern[str], re.Pattern[str]]:
     """The pattern, and its twin for a first look: `re` finds a newline many times faster than a ^."""
+    if _STARTS_WITH_ANYTHING.match(pattern):
+        pattern = "^" + pattern  # the same matches, without a new try at each character of a long line
     quick = "\n" + pattern[1:] if pattern.startswith("^") else pattern
     return re.compile(pattern, re.MULTILINE), re.compile(quick, re.MULTILINE)

@@ -29,7 +29,7 @@ class Stop:
     PROCESSES = "processes"
     CANCELLED = "cancelled"
     UNSTARTABLE = "unstartable"
-    """The program is missing, or the function cannot be loaded."""
+    """No run would fare better: the program is missing, the function or a pattern is unusable."""
     DISTURBED = "disturbed"
     """The machine is shutting down, or has no room for the run: it says nothing about the solver."""
 

@@ -45,8 +45,7 @@ class Watch:
         while True:
             for descriptor, _ in poll.poll(max(due - time.monotonic(), 0) * 1000):
                 if descriptor in self._outputs:
-                    if not self._outputs[descriptor].read():
-                        poll.unregister(descriptor)
+                    self._outputs[descriptor].read()
                     continue
                 if reason := interruptions[descriptor]():
                     self.stop = reason
