@@ -1,7 +1,7 @@
 """What is known about instances beforehand: their features, and their right answers."""
 
 # Paths are plain text here: pathlib is several times slower, on up to a million files.
-# ruff: noqa: PTH
+# ruff: noqa: PTH122
 
 import os
 import re
@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 
 from tunery_core.errors import InputError
-from tunery_core.scenario.instance_lists import content_lines
+from tunery_core.scenario.instance_lists import read_lines
 from tunery_core.tables import read_table
 from tunery_proto.files import Instance
 from tunery_proto.jobs import Features
@@ -41,7 +41,7 @@ def read_features(path: Path, train: Sequence[Instance], test: Sequence[Instance
 
 def with_answers(path: Path, instances: Sequence[Instance]) -> list[Instance]:
     """From CSV with the columns `instance` and `answer`, or from lines of a name and an answer."""
-    lines = content_lines(path)
+    lines = read_lines(path)
     if any(
         re.search(r"(?i)\binstance\W+answer\b", text) and re.search("[,;\t|]", text) for _, text in lines[:20]
     ):

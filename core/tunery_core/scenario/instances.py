@@ -1,7 +1,7 @@
 """The training and test instances, from globs, folders, lists and list files."""
 
 # Paths are plain text here: pathlib is several times slower, on up to a million files.
-# ruff: noqa: PTH
+# ruff: noqa: PTH110, PTH112, PTH113, PTH119, PTH120, PTH122
 
 import os
 import re
@@ -13,7 +13,7 @@ from typing import Any
 from tunery_core.errors import InputError
 from tunery_core.scenario.instance_lists import read_instance_list
 from tunery_core.scenario.keys import InstanceEntry, InstanceKeys, InstanceList
-from tunery_core.scenario.reading import Reading, absolute, describe, is_glob, missing
+from tunery_core.scenario.reading import Reading, absolute, describe, expand, is_glob, missing, uncompressed
 from tunery_core.yaml_files import Location
 from tunery_proto.files import Instance
 from tunery_proto.jobs import Target
@@ -85,7 +85,7 @@ class _Finder:
         path = self.reading.path(written)
         if os.path.isfile(path) and path.suffix.lower() in _LIST_SUFFIXES:
             return self._listed(path, None)
-        return (self._from_files([file]) for file in self.reading.expand(written))
+        return (self._from_files([file]) for file in expand(written, self.reading.base))
 
     def _entries(self, entries: list[Any], where: Location) -> Iterator[Found]:
         plain = [str(entry) for entry in entries if not isinstance(entry, dict | list | tuple)]
@@ -105,7 +105,7 @@ class _Finder:
                 if are_names:
                     yield _from_name(written)
                 else:
-                    yield from (self._from_files([file]) for file in self.reading.expand(written))
+                    yield from (self._from_files([file]) for file in expand(written, self.reading.base))
 
     def _from_entry(self, entry: InstanceEntry) -> Found:
         details = entry.model_dump(exclude={"files"}, exclude_defaults=True)
@@ -153,7 +153,7 @@ class _Finder:
             return (os.path.realpath(paths[0]), arguments), Instance(name=name, **details)
         if self.companions:
             folder, stem = os.path.dirname(paths[0]), os.path.basename(paths[0])
-            stem = os.path.splitext(re.sub(r"\.(gz|bz2|xz|lzma|zst)$", "", stem))[0]
+            stem = os.path.splitext(uncompressed(stem))[0]
             paths = [*paths, *(absolute(each.replace("{stem}", stem), folder) for each in self.companions)]
         files, identities = zip(*(describe(path, os.path.basename(path)) for path in paths), strict=True)
         if len({file.name for file in files}) < len(files):

@@ -1,7 +1,7 @@
 """Making a command that was written for the scenario's folder work in a run's private one."""
 
 # Paths are the words of a command here, and keep their symbolic links.
-# ruff: noqa: PTH
+# ruff: noqa: PTH110, PTH112, PTH113, PTH117, PTH119
 
 import os
 import re

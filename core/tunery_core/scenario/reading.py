@@ -1,10 +1,11 @@
 """What every step of reading a scenario shares: where paths start, and where remarks go."""
 
 # Paths are plain text here: pathlib is several times slower, on up to a million files.
-# ruff: noqa: PTH
+# ruff: noqa: PTH110, PTH111, PTH112, PTH116, PTH118, PTH207, PTH208
 
 import glob
 import os
+import re
 import stat
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -35,31 +36,36 @@ class Reading:
             raise missing(written, self.base)
         return path
 
-    def expand(self, written: str) -> list[str]:
-        """The absolute paths, in order, of the files that a path, a folder or a glob stands for."""
-        path = absolute(written, self.base)
-        if os.path.exists(path):
-            matches = [path]
-        elif is_glob(written):
-            found = glob.iglob(os.path.expanduser(written), root_dir=self.base, recursive=True)
-            matches = [absolute(match, self.base) for match in found]
-        else:
-            raise missing(written, self.base)
-        if "**" in written:  # it has already descended into the folders
-            matches = [match for match in matches if not os.path.isdir(match)]
-        files: set[str] = set()
-        for match in matches:
-            for file in _walk(match) if os.path.isdir(match) else [match]:
-                files.add(file)
-                if len(files) > MAX_FILES:
-                    raise InputError(f"'{written}' holds more than {MAX_FILES:,} files", "Name fewer.")
-        if not files:
-            raise InputError(f"'{written}' matches no file", f"Paths are relative to {self.base}.")
-        return sorted(files)
+
+def expand(written: str, base: Path) -> list[str]:
+    """The absolute paths, in order, of the files that a path, a folder or a glob stands for."""
+    path = absolute(written, base)
+    if os.path.exists(path):
+        matches = [path]
+    elif is_glob(written):
+        found = glob.iglob(os.path.expanduser(written), root_dir=base, recursive=True)
+        matches = [absolute(match, base) for match in found]
+    else:
+        raise missing(written, base)
+    if "**" in written:  # it has already descended into the folders
+        matches = [match for match in matches if not os.path.isdir(match)]
+    files: set[str] = set()
+    for match in matches:
+        for file in _walk(match) if os.path.isdir(match) else [match]:
+            files.add(file)
+            if len(files) > MAX_FILES:
+                raise InputError(f"'{written}' holds more than {MAX_FILES:,} files", "Name fewer.")
+    if not files:
+        raise InputError(f"'{written}' matches no file", f"Paths are relative to {base}.")
+    return sorted(files)
 
 
 def absolute(written: str | Path, base: str | Path) -> str:
     return os.path.normpath(os.path.join(base, os.path.expanduser(written)))
+
+
+def uncompressed(name: str) -> str:
+    return re.sub(r"\.(gz|bz2|xz|lzma)$", "", name)
 
 
 def is_glob(written: str) -> bool:

@@ -8,11 +8,11 @@ from typing import Any
 
 from tunery_core.errors import InputError
 from tunery_core.scenario import smac_keys
+from tunery_core.scenario.instance_lists import content_lines
 from tunery_core.scenario.reading import absolute
 from tunery_core.scenario.translation import Setting, Translation, limit, number, truth
 
 _LINE = re.compile(r"-{0,2}([A-Za-z][\w.-]*)\s*(?:[=:]|\s|$)\s*(.*)")
-_BEFORE_COMMENT = re.compile(r"""(?:"[^"]*"|'[^']*'|(?<=\S)#|[^#])*+""")
 
 
 def translate_smac(text: str, path: Path, configurator: str | None, workers: int | None) -> Translation:
@@ -42,9 +42,8 @@ def translate_smac(text: str, path: Path, configurator: str | None, workers: int
 
 def read_settings(text: str, path: Path) -> list[Setting]:
     settings = []
-    for line, written in enumerate(text.split("\n"), start=1):
-        content = _BEFORE_COMMENT.findall(written)[0].strip()
-        if not content or re.fullmatch(r"\[.*\]", content):
+    for line, content in content_lines(text):
+        if re.fullmatch(r"\[.*\]", content):
             continue
         if not (match := _LINE.fullmatch(content)):
             raise InputError("expected key = value", "Start a comment with #.", file=path, line=line)

@@ -1,14 +1,11 @@
 """The target: a command, a wrapper or a Python function."""
 
-# Paths are the words of a command here, and keep their symbolic links.
-# ruff: noqa: PTH
-
 import base64
 import inspect
 import os
 import re
 import site
-import sys
+import sysconfig
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
@@ -19,7 +16,7 @@ from tunery_core.command_line import check_placeholders, value_text
 from tunery_core.errors import InputError, suggest
 from tunery_core.scenario.keys import CommandKeys, FunctionKeys, ProcessKeys, WrapperKeys
 from tunery_core.scenario.programs import Workplace
-from tunery_core.scenario.reading import Reading
+from tunery_core.scenario.reading import Reading, expand
 from tunery_proto.space import SpaceSpec
 from tunery_proto.target import CommandTarget, FunctionTarget, WrapperTarget
 
@@ -65,7 +62,7 @@ def _workplace(keys: ProcessKeys, reading: Reading) -> Workplace:
     place = Workplace(reading, env, elsewhere=reading.remote or keys.image is not None)
     for index, written in enumerate(keys.files):
         with reading.source.at("target", "files", index):
-            place.ship(reading.expand(written))
+            place.ship(expand(written, reading.base))
     return place
 
 
@@ -113,21 +110,29 @@ def _wrapper(keys: WrapperKeys, space: SpaceSpec, reading: Reading) -> WrapperTa
         command = (
             place.command_in(directory, keys.wrapper) if directory else place.private_command(keys.wrapper)
         )
-    switches = {each.name: each.switch for each in space.parameters if each.switch is not None}
-    if keys.protocol == "irace":
-        switches = {each.name: f"--{each.name} " for each in space.parameters} | switches
     for name in keys.switches.keys() - {each.name for each in space.parameters}:
         remedy = suggest(name, (each.name for each in space.parameters))
         raise reading.source.error(("target", "switches", name), f"'{name}' is no parameter", remedy)
-    resolved = {"command": command, "directory": directory, "switches": switches | keys.switches}
+    resolved = {
+        "command": command,
+        "directory": directory,
+        "switches": _switches(keys.protocol, space) | keys.switches,
+    }
     return WrapperTarget(**_fields(keys, place, "wrapper") | resolved)
+
+
+def _switches(protocol: str, space: SpaceSpec) -> dict[str, str]:
+    given = {each.name: each.switch for each in space.parameters if each.switch is not None}
+    if protocol == "irace":
+        return {each.name: f"--{each.name} " for each in space.parameters} | given
+    # irace's AClib mode puts a dash before each switch, and a space after it.
+    return {name: f"-{switch} " for name, switch in given.items()} if protocol == "aclib2" else {}
 
 
 def _function(keys: FunctionKeys, function: Callable[..., Any] | None, reading: Reading) -> FunctionTarget:
     place = _workplace(keys, reading)
     with reading.source.at("target", "function"):
         if function:
-            place.import_from(_own_import_folders())
             return FunctionTarget(pickled=_pickled(function), **_fields(keys, place, "function"))
         module, _, name = keys.function.rpartition(":")
         if not module.endswith(".py") and reading.path(f"{module}.py").is_file():
@@ -138,13 +143,9 @@ def _function(keys: FunctionKeys, function: Callable[..., Any] | None, reading: 
     return FunctionTarget(**_fields(keys, place) | {"function": f"{module}:{name}"})
 
 
-def _own_import_folders() -> list[str]:
-    return [os.path.abspath(entry) for entry in sys.path if not _is_installed(os.path.abspath(entry))]
-
-
 def _is_installed(path: str) -> bool:
-    libraries = (os.path.dirname(os.__file__), *site.getsitepackages(), site.getusersitepackages())
-    return path.startswith(libraries) or path.endswith(".zip")
+    libraries = (sysconfig.get_path("stdlib"), *site.getsitepackages(), site.getusersitepackages())
+    return path.startswith(libraries)
 
 
 def _pickled(function: Callable[..., Any]) -> str:

@@ -1,0 +1,34 @@
+"""`tunery check`."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from tunery.options import AsJson, Workers
+
+app = typer.Typer()
+
+
+@app.command()
+def check(
+    scenario: Annotated[Path, typer.Argument(help="scenario.yaml, or another tool's scenario.txt.")],
+    instances: Annotated[int, typer.Option(min=0, help="How many to run the default on; 0 only reads.")] = 5,
+    workers: Workers = None,
+    configurator: Annotated[str | None, typer.Option(help="Check the file's settings for this one.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Validate a scenario, try the default, and suggest a cutoff and a budget."""
+    from tunery.checking import check_scenario, describe_check
+    from tunery.progress import progress_display
+    from tunery.summary import failure_text
+    from tunery_core.scenario import load_scenario
+
+    loaded = load_scenario(scenario, configurator=configurator, workers=workers)
+    with progress_display() as watch:
+        checked = check_scenario(loaded, instances, watch)
+    print(checked.model_dump_json(indent=2) if as_json else describe_check(checked, loaded.spec))
+    if checked.failure:
+        print(failure_text(checked.failure), file=sys.stderr)
+        raise typer.Exit(1)

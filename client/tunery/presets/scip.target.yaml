@@ -1,0 +1,4 @@
+target:
+  command: $command
+  param_format: '{name}={value}'
+  answer: ^optimum (\S+)

@@ -1,0 +1,1 @@
+../../client/tunery/presets/solve_highs.py
