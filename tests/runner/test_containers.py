@@ -1,10 +1,8 @@
 """`target.image`, against the engine at DOCKER_HOST, and against a stand-in that needs none."""
 
-import io
 import os
 import subprocess
 import sys
-import tarfile
 import threading
 
 import docker
@@ -90,8 +88,8 @@ def test_without_an_engine_none_is_offered(tmp_path, monkeypatch):
 def test_the_keeper_starts_in_an_image_that_holds_nothing(tmp_path):
     if os.geteuid():
         pytest.skip("needs root, for chroot")
-    with tarfile.open(fileobj=io.BytesIO(bundle.archive())) as archive:
-        archive.extractall(f"{tmp_path}{bundle.HOME}", filter="tar")
+    (home := tmp_path / bundle.HOME.lstrip("/")).mkdir()
+    subprocess.run(["tar", "-x"], input=bundle.archive(), cwd=home, check=True)
     (tmp_path / "dev").mkdir()
     (tmp_path / "dev/null").touch()
     call = [program("chroot"), tmp_path, *bundle.command("/ram/slot")]

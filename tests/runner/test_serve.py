@@ -55,8 +55,8 @@ def test_it_serves_counts_and_hands_back_on_sigterm(broker, tmp_path):  # noqa: 
 
 
 def test_it_leaves_when_idle_but_not_during_a_run(broker):  # noqa: F811
-    with serving(broker, "--idle-exit=2s") as bench:
-        assert bench.run(command("sleep 2.5")).status == "solved"
+    with serving(broker, "--idle-exit=3s") as bench:
+        assert bench.run(command("sleep 3.5")).status == "solved"
         assert bench.process.wait(60) == 0
 
 

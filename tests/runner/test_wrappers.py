@@ -20,6 +20,11 @@ def saying(protocol, text):
     [
         ("classic", {}, "no file|-k 3|2.5|2147483647|7|-a|1e-07|-b|x y"),
         ("aclib2", {}, "--instance|no file|--cutoff|2.5|--seed|7|--config|-a|1e-07|-b|x y"),
+        (
+            "aclib2",
+            {"switches": {"a": "alpha", "b": "-b"}},
+            "--instance|no file|--cutoff|2.5|--seed|7|--config|-alpha|0.0000001|--b|x|y",
+        ),
         ("irace", {"switches": {"a": "--a=", "b": "-b "}}, "4|5|7|no file|-k|3|--a=0.0000001|-b|x|y"),
         (
             "irace",

@@ -1,13 +1,12 @@
 """The few routes of Docker's API that the runner uses. A "container" is a plain process, with no isolation."""
 
-import io
 import json
 import socketserver
 import subprocess
-import tarfile
 import threading
 from contextlib import suppress
 from http.server import BaseHTTPRequestHandler
+from pathlib import Path
 from urllib.parse import parse_qs, urlsplit
 
 
@@ -43,8 +42,8 @@ class _Handler(BaseHTTPRequestHandler):
                 engine.created.append(json.loads(body))
                 self.reply(201, {"Id": str(len(engine.created) - 1)})
             case ["containers", _, "archive"]:
-                with tarfile.open(fileobj=io.BytesIO(body)) as archive:
-                    archive.extractall(parse_qs(url.query)["path"][0], filter="tar")
+                (folder := Path(parse_qs(url.query)["path"][0])).mkdir(exist_ok=True)
+                subprocess.run(["tar", "-x"], input=body, cwd=folder, check=True)
                 self.reply(200, {})
             case ["containers", number, "attach"]:
                 self.attach(int(number))

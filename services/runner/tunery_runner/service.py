@@ -88,7 +88,7 @@ class Runner:
 
     def start(self) -> None:
         engine = None
-        if self._settings.containers or (self._settings.containers is None and "DOCKER_HOST" in os.environ):
+        if self._settings.containers or (self._settings.containers is None and os.environ.get("DOCKER_HOST")):
             from tunery_runner.containers.engine import connect
 
             engine = connect(self.id)
@@ -155,7 +155,7 @@ class Runner:
                 self._dispatch()
         run.cancellation.request()
         if was_waiting:
-            self._answer(self._site.result(run.request))
+            self._answer(_as_cancelled(self._site.result(run.request)))
 
     def _dispatch(self) -> None:
         """With the lock held."""
@@ -201,7 +201,7 @@ class Runner:
             return self._returned(request, str(error) or repr(error), blameless=self._leaving.is_set())
         if run.handed_back and result.status is RunStatus.CAPPED:
             return self._returned(request, "the runner is stopping")
-        return result
+        return _as_cancelled(result) if run.cancellation.requested else result
 
     def _returned(self, request: RunRequest, reason: str, blameless: bool = True) -> RunReturned:
         self.totals.returned += 1
@@ -250,3 +250,8 @@ class Runner:
             leaving=self._leaving.is_set(),
         )
         self._bus.broadcast(HEARTBEATS, heartbeat)
+
+
+def _as_cancelled(result: RunResult) -> RunResult:
+    """A run that ended by itself all the same is still a measurement."""
+    return result.model_copy(update={"cancelled": result.status is RunStatus.CAPPED})

@@ -107,7 +107,7 @@ class WrapperCall(Call):
 
     def _arguments(self, instance: str) -> list[str]:
         request, target = self.request, self.target
-        cap, seed = _plain(request.cap or _UNLIMITED), str(request.seed)
+        cap, seed = _as_in_r(request.cap or _UNLIMITED), str(request.seed)
         if target.protocol == "irace":
             return [*target.command, *self._irace_arguments(instance, cap)]
         specifics = request.instance.arguments
@@ -131,24 +131,25 @@ class WrapperCall(Call):
             "instanceID": str(request.instance_id),
             "seed": str(request.seed),
             "instance": self.instance_field(instance),
-            "bound": cap.removesuffix(".0") if self.target.passes_bound else [],
+            "bound": cap if self.target.passes_bound else [],
             "targetRunnerArgs": self._parameters(),
         }
         return fill(split_words(self.target.arguments or _IRACE_ARGUMENTS), fields)
 
     def _parameters(self) -> list[str]:
         values, switches = self.request.parameters, self.target.switches
-        if self.target.protocol != "irace" and not switches:
+        is_irace = self.target.protocol == "irace"
+        if not is_irace and not switches:
             return [word for name, value in values.items() for word in (f"-{name}", value_text(value))]
-        # irace hands its line to a shell, so a value such as "--a 1 --b 2" is several arguments.
-        line = " ".join(
-            switches.get(name, f"--{name} ")
-            + _plain(value).removesuffix(".0" if isinstance(value, float) else "")
+        form = "{}{}" if is_irace else "-{} {}"  # the second is irace's with aclib = 1
+        options = (
+            form.format(switches.get(name, f"--{name} " if is_irace else name), _as_in_r(value))
             for name, value in values.items()
         )
-        return split_words(line)
+        # irace hands its line to a shell, so a value such as "--a 1 --b 2" is several arguments.
+        return split_words(" ".join(options))
 
 
-def _plain(value: Value) -> str:
-    """Never with an exponent."""
-    return format(Decimal(repr(value)), "f") if isinstance(value, float) else value_text(value)
+def _as_in_r(value: Value) -> str:
+    """Numbers have up to 15 digits, and never an exponent."""
+    return format(Decimal(f"{value:.15g}"), "f") if isinstance(value, float) else value_text(value)
