@@ -12,6 +12,7 @@ from tunery_core.errors import InputError, suggest
 from tunery_core.space import Space
 from tunery_core.space.domains import Choices, Range
 from tunery_core.tables import Column, Table, read_table
+from tunery_proto.jobs import JobRecord
 from tunery_proto.runs import Objective, RunStatus
 from tunery_proto.space import Parameter
 from tunery_proto.surrogate import STATUS_CODES
@@ -96,7 +97,26 @@ def read_run_table(
     return RunTable(runs, configurations.labels, instances.labels, seconds)
 
 
-def read_configurations(path: Path, space: Space) -> tuple[list[str], Floats]:
+def table_of_job(record: JobRecord, space: Space) -> RunTable:
+    """The runs of a job's search."""
+    spec, searched = record.spec, [run for run in record.runs if run.phase == "search"]
+    places = {instance.name: place for place, instance in enumerate(spec.train)}
+    costs = np.array([run.cost for run in searched], np.float64) * (-1 if spec.maximize else 1)
+    runs = Runs(
+        np.array([space.vector(values) for values in record.configurations]),
+        np.array([run.configuration for run in searched], np.int64),
+        np.array([places[run.instance] for run in searched], np.int64),
+        np.array([STATUS_CODES[run.status] for run in searched], np.int64),
+        np.where(np.isnan(costs), np.inf, costs),
+        len(spec.train),
+        spec.objective,
+    )
+    names = [str(number) for number in range(len(runs.vectors))]
+    seconds = np.array([run.cpu_seconds for run in searched])
+    return RunTable(runs, names, [instance.name for instance in spec.train], seconds)
+
+
+def read_candidates(path: Path, space: Space) -> tuple[list[str], Floats]:
     """Names and vectors from a table with one column per parameter; the default stands in for what is absent."""
     table = read_table(path)
     if all(_position(table, space, parameter) is None for parameter in space.parameters):
@@ -152,6 +172,8 @@ def _looks_like_time(costs: Floats, seconds: Floats, statuses: Integers) -> bool
 def _position(table: Table, space: Space, parameter: Parameter) -> int | None:
     """A column that is spelt a little differently will do, unless it is exactly something else's."""
     name = parameter_column(parameter.name)
+    if table.find(name) is None and table.find("instance") is None:
+        name = parameter.name  # not a run table, so the name is free
     position = table.find(name)
     if position is None or table.names[position] == name:
         return position

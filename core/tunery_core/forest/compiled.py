@@ -69,8 +69,8 @@ def _cache_folders() -> Iterator[Path]:
 
 
 @cache
-def _source_stamp() -> bytes:
-    sources = (path.read_bytes() for path in sorted(SOURCES.glob("*.py")))
+def _source_stamp(package: Path) -> bytes:
+    sources = (path.read_bytes() for path in sorted({*SOURCES.glob("*.py"), *package.glob("*.py")}))
     return hashlib.sha256(b"".join(text for text in sources if b"forest.compiled import" in text)).digest()
 
 
@@ -84,7 +84,7 @@ def _cache_in(folder: Path, function: Callable[..., Any]) -> Any:
             return str(folder)
 
         def get_source_stamp(self) -> bytes:
-            return _source_stamp()
+            return _source_stamp(Path(function.__code__.co_filename).parent)
 
     class Implementation(caching.CompileResultCacheImpl):
         _locator_classes = [Locator]  # noqa: RUF012

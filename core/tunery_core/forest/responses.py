@@ -9,7 +9,8 @@ from tunery_core.arrays import Floats, Integers
 from tunery_core.run_table import Runs
 
 GAP_QUANTILE = 0.25
-ROUNDS = 25
+ROUNDS = 6
+SOLVER_STEPS = 5
 
 
 @dataclass(frozen=True)
@@ -70,25 +71,55 @@ def instance_levels(runs: Runs, responses: Floats, weights: Floats) -> Floats:
     effect are random effects, so those with few runs are drawn towards the mean.
     """
     mean = np.average(responses, weights=weights)
-    members = runs.instances, runs.configurations
-    counts = [
+    noise = np.average((responses - mean) ** 2, weights=weights) / 3
+    levels = np.zeros(runs.instance_count)
+    if not noise > 0:
+        return np.asarray(levels + mean)
+    counts = (
         np.bincount(runs.instances, weights, runs.instance_count),
         np.bincount(runs.configurations, weights),
-    ]
-    effects = [np.zeros(len(count)) for count in counts]
-    residuals = responses - mean
-    noise = np.average(residuals**2, weights=weights) / 3
-    if not noise > 0:
-        return np.asarray(effects[0] + mean)
+    )
     spreads, least = [noise, noise], noise * 1e-6
     for _ in range(ROUNDS):
-        doubt = 0.0
-        for which, (member, count) in enumerate(zip(members, counts, strict=True)):
-            sums = np.bincount(member, weights * residuals, len(count)) + count * effects[which]
-            damped = count + noise / spreads[which]
-            residuals -= (sums / damped - effects[which])[member]
-            effects[which] = sums / damped
-            spreads[which] = max(np.mean((effects[which] ** 2 + noise / damped)[count > 0]), least)
-            doubt += np.sum(count * noise / damped)
+        damped = [count + noise / spread for count, spread in zip(counts, spreads, strict=True)]
+        levels, effects = _solve(runs, responses - mean, weights, damped[0], damped[1], levels)
+        residuals = responses - mean - levels[runs.instances] - effects[runs.configurations]
+        doubt = sum(np.sum(count * noise / each) for count, each in zip(counts, damped, strict=True))
+        spreads = [
+            max(np.mean((found**2 + noise / each)[count > 0]), least)
+            for found, each, count in zip((levels, effects), damped, counts, strict=True)
+        ]
         noise = max((np.sum(weights * residuals**2) + doubt) / weights.sum(), least)
-    return np.asarray(effects[0] + mean)
+    return np.asarray(levels + mean)
+
+
+def _solve(
+    runs: Runs,
+    responses: Floats,
+    weights: Floats,
+    per_instance: Floats,
+    per_configuration: Floats,
+    levels: Floats,
+) -> tuple[Floats, Floats]:
+    """Damped least squares for both effects, by conjugate gradients. Alternating means would crawl on a race."""
+
+    def effects(values: Floats) -> Floats:
+        return np.bincount(runs.configurations, weights * values) / per_configuration
+
+    def by_instance(values: Floats) -> Floats:
+        return np.asarray(np.bincount(runs.instances, weights * values, len(levels)), np.float64)
+
+    def apply(vector: Floats) -> Floats:
+        return per_instance * vector - by_instance(effects(vector[runs.instances])[runs.configurations])
+
+    residual = by_instance(responses - effects(responses)[runs.configurations]) - apply(levels)
+    direction, previous = np.zeros(len(levels)), np.inf
+    for _ in range(SOLVER_STEPS):
+        size = np.sum(residual**2 / per_instance)
+        if size < 1e-10:
+            break
+        direction, previous = residual / per_instance + size / previous * direction, size
+        applied = apply(direction)
+        step = size / np.sum(direction * applied)
+        levels, residual = levels + step * direction, residual - step * applied
+    return levels, effects(responses - levels[runs.instances])

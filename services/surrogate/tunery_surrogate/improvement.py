@@ -68,17 +68,23 @@ def _grow(
 ) -> AveragedForest:
     problem, seed = evidence.problem, evidence.seed()
     settings = replace(SETTINGS[question.variant], trees=question.trees)
+    timed = runs.objective == "runtime"
+    responses = np.log(costs) if timed else costs
     seen = np.bincount(runs.instances, minlength=runs.instance_count) > 0
-    features = numeric_inputs(principal_components(problem.features, seen, COMPONENTS[question.variant]))
-    responses = np.log(costs) if exponential else costs
+    features = principal_components(problem.features, seen, COMPONENTS[question.variant])
+    if question.variant == "smac3" and timed and not features.size:
+        # Hard instances would swamp unlogged times. The original asks for a feature that tells them apart.
+        features = instance_levels(runs, responses, np.ones(len(runs)))[:, None]
+    configurations = configuration_inputs(evidence.space, runs.vectors)
     pairs = np.column_stack([runs.configurations, runs.instances])
-    training = TrainingSet.of(configuration_inputs(evidence.space, runs.vectors), features, pairs, responses)
-    if not exponential:
+    training = TrainingSet.of(configurations, numeric_inputs(features), pairs, responses)
+    if not timed:
         return Forest.grow(training, responses, settings, seed).averaged()
-    ceiling = np.log(problem.penalty * (problem.cutoff or np.inf))
-    guesses = impute(training, responses, runs.capped, ceiling, settings, seed)
+    ceiling = np.log(problem.penalty * (problem.cutoff or costs.max()))
+    logs = impute(training, responses, runs.capped, ceiling, settings, seed)
     # Leaves that averaged logarithms would aim at the geometric mean, and so hide timeouts.
-    return Forest.grow(training, guesses, settings, seed, leaf_values=np.exp(guesses)).averaged()
+    times = np.exp(logs)
+    return Forest.grow(training, logs if exponential else times, settings, seed, leaf_values=times).averaged()
 
 
 def log_improvement(mean: Floats, deviation: Floats, best: float) -> Floats:
