@@ -47,6 +47,8 @@ def check_spec(spec: SpaceSpec) -> None:
             check_parameter(parameter)
             for bound in parameter.bounds():
                 check_expression(bound, names)
+                if not bound.names():
+                    raise InputError("a dependent bound reads no parameter", "Give it as lower or upper.")
         if parameter.condition:
             with blaming(("condition", name), f"the condition of '{name}'"):
                 check_expression(parameter.condition, names)

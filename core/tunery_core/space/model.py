@@ -110,6 +110,12 @@ class Space:
         """All allowed configurations, or None if there are more than about `limit`."""
         return counting.every_configuration(self, limit)
 
+    @cached_property
+    def restricted_part(self) -> "Space | None":
+        """The part of the space that forbidden clauses and dependent bounds bear on, if any."""
+        spec = sampling.restricted_spec(self)
+        return Space(spec) if spec.parameters else None
+
     def sample(self, rng: np.random.Generator, n: int) -> Matrix:
         """Allowed configurations, uniform on each parameter's scale. They may repeat."""
         return sampling.sample(self, rng, n)
@@ -133,7 +139,7 @@ class Space:
             matrix = np.where(np.isnan(matrix), fill, matrix)
         complete = np.where(np.isnan(matrix), self.full_default, matrix)
         rounded = self.scales.rounded(complete, keep=self.full_default)
-        return self.rules.applied(np.atleast_2d(rounded)).reshape(rounded.shape)
+        return np.ascontiguousarray(self.rules.applied(np.atleast_2d(rounded))).reshape(rounded.shape)
 
     def allowed(self, matrix: Matrix) -> Mask:
         """For each settled row, whether it escapes all forbidden clauses."""

@@ -16,6 +16,7 @@ from tunery_proto.space import Expression, Parameter, SpaceSpec
 
 FEW_ROWS = 8
 """Up to here, plain floats row by row are quicker than numpy column by column."""
+_NAN_OR_ONE = np.array([nan, 1.0])
 
 
 def activity(parameter: Parameter) -> Expression | None:
@@ -109,15 +110,17 @@ class Rules:
             return matrix
         if len(matrix) <= FEW_ROWS and not self._has_bounds:
             return np.array([self._blanked(row) for row in matrix.tolist()]).reshape(matrix.shape)
-        columns = list(np.ascontiguousarray(matrix.T))
+        table = np.array(matrix.T, order="C")
+        columns = list(table)
         for dependent in self.dependents:
             values = columns[dependent.index]
             if bounds := dependent.bounds:
                 if unit is not None:
                     values = bounds.drawn(columns, unit[:, dependent.index])
-                values = bounds.clipped(columns, values)
-            columns[dependent.index] = np.where(dependent.active(columns), values, nan)
-        return np.ascontiguousarray(np.array(columns).T)
+                columns[dependent.index][:] = bounds.clipped(columns, values)
+            # A product has no branch to mispredict, unlike np.where.
+            columns[dependent.index] *= _NAN_OR_ONE.take(dependent.active(columns))
+        return table.T
 
     def _blanked(self, row: list[float]) -> list[float]:
         for dependent in self.dependents:

@@ -6,39 +6,62 @@ import numpy as np
 
 from tunery_core.errors import InputError
 from tunery_core.space.arrays import Mask, Matrix, Vector
+from tunery_proto.space import SpaceSpec
 
 if TYPE_CHECKING:
     from tunery_core.space.model import Space
 
 REJECTION_ROUNDS = 12
 REPAIR_ROUNDS = 300
-BATCH_ENTRIES = 100_000
-"""Matrices of about this size stay in the processor's cache."""
+BATCH_ENTRIES = 400_000
+"""Small enough for the processor's cache, and large enough to hide the cost of each numpy call."""
 MAX_ALTERNATIVES = 1_000
 
 
 def sample(space: "Space", rng: np.random.Generator, count: int) -> Matrix:
-    batch = max(BATCH_ENTRIES // len(space.names), 1_000)
+    batch = max(BATCH_ENTRIES // len(space.names), 500)
     result = np.empty((count, len(space.names)))
     for start in range(0, count, batch):
-        _fill(space, rng, result[start : start + batch])
+        rows = result[start : start + batch]
+        unit = _uniform(space, rng, len(rows))
+        sure = True
+        if part := space.restricted_part:
+            columns = [space.index[name] for name in part.names]
+            unit[:, columns], sure = _allowed_draws(part, rng, len(rows))
+        rows[:] = _realised(space, unit)
+        if not sure:
+            rows[~space.allowed(rows)] = space.default
     return result
 
 
-def _fill(space: "Space", rng: np.random.Generator, rows: Matrix) -> None:
-    """Rejection keeps the draws uniform. Where it finds too few, the rest is repaired."""
-    filled, wanted = 0, len(rows)
+def _uniform(space: "Space", rng: np.random.Generator, count: int) -> Matrix:
+    """Draws on the unit scale, laid out by column as the rules read them."""
+    return rng.random((len(space.names), count)).T
+
+
+def _allowed_draws(space: "Space", rng: np.random.Generator, count: int) -> tuple[Matrix, bool]:
+    """Rejection keeps draws uniform. Where it finds too few, the rest is repaired, which may fail."""
+    found, missing, wanted = [], count, count
     for _ in range(REJECTION_ROUNDS):
-        drawn = _realised(space, rng.random((wanted, len(space.names))))
-        good = drawn[space.allowed(drawn)] if space.rules.bans else drawn
-        taken = good[: len(rows) - filled]
-        rows[filled : filled + len(taken)] = taken
-        filled += len(taken)
-        if filled == len(rows):
-            return
-        wanted = min(int((len(rows) - filled) * wanted / (len(good) + 0.5) * 1.1) + 2, max(len(rows), 200))
-    repaired = _repaired(space, rng, rng.random((len(rows) - filled, len(space.names))))
-    rows[filled:] = np.where(space.allowed(repaired)[:, None], repaired, space.default)
+        unit = _uniform(space, rng, wanted)
+        good = unit[space.allowed(_realised(space, unit))]
+        found.append(good[:missing])
+        if (missing := missing - len(good)) <= 0:
+            return np.concatenate(found), True
+        wanted = min(int(missing * wanted / (len(good) + 0.5) * 1.2) + 2, max(2 * count, 200))
+    return np.concatenate([*found, _repaired(space, rng, _uniform(space, rng, missing))]), False
+
+
+def restricted_spec(space: "Space") -> SpaceSpec:
+    """The parameters that decide whether a configuration is allowed. Only these need drawing again."""
+    needed = {space.index[name] for ban in space.rules.bans for name in ban.names}
+    for child in reversed(space.order):
+        if child in needed:
+            needed.update(space.parents[child])
+    defaults = space.values(space.full_default)
+    kept = [space.parameters[index] for index in sorted(needed)]
+    parameters = tuple(each.model_copy(update={"default": defaults[each.name]}) for each in kept)
+    return SpaceSpec(parameters=parameters, forbidden=space.spec.forbidden, has_default=False)
 
 
 def _realised(space: "Space", unit: Matrix) -> Matrix:
@@ -47,17 +70,16 @@ def _realised(space: "Space", unit: Matrix) -> Matrix:
 
 def _repaired(space: "Space", rng: np.random.Generator, unit: Matrix) -> Matrix:
     """Redraws parameters that a broken rule depends on, until no rule is broken or patience ends."""
-    matrix, pending = _realised(space, unit), np.arange(len(unit))
+    pending = np.arange(len(unit))
     for _ in range(REPAIR_ROUNDS):
-        blamed = _blamed(space, matrix[pending])
+        blamed = _blamed(space, _realised(space, unit[pending]))
         broken = blamed.any(axis=1)
         pending, blamed = pending[broken], blamed[broken]
         if not pending.size:
             break
         redrawn = blamed & (rng.random(blamed.shape) < 0.5)
         unit[pending] = np.where(redrawn, rng.random(blamed.shape), unit[pending])
-        matrix[pending] = _realised(space, unit[pending])
-    return matrix
+    return unit
 
 
 def _blamed(space: "Space", matrix: Matrix) -> Mask:
@@ -76,12 +98,15 @@ def nearest_allowed(space: "Space", start: Vector) -> Vector:
     """The allowed configuration nearest to a forbidden one, as far as a short, fixed search finds it."""
     rng, origin = np.random.default_rng(0), space.scales.to_unit(start)
     tries = int(np.clip(BATCH_ENTRIES // len(start), 8, 500))
-    found = _repaired(space, rng, np.tile(origin, (tries, 1)))
+    found = _realised(space, _repaired(space, rng, np.tile(origin, (tries, 1))))
     found = found[space.allowed(found)]
     if not len(found):
         raise InputError("no allowed configuration was found", "Loosen the forbidden clauses or the bounds.")
     moves = np.abs(space.scales.to_unit(found) - origin)
-    return np.array(found[np.nansum(np.where(space.categorical, np.ceil(moves), moves), axis=1).argmin()])
+    best = found[np.nansum(np.where(space.categorical, np.ceil(moves), moves), axis=1).argmin()]
+    # The trip through the unit scale has rounded the defaults that did not need to move.
+    exact = space.settle(np.where(best == space.scales.from_unit(origin), start, best))
+    return exact if space.allowed(exact) else np.array(best)
 
 
 def neighbours(space: "Space", vector: Vector, rng: np.random.Generator, draws: int, sigma: float) -> Matrix:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Iterator
 from functools import cache
+from itertools import islice
 from typing import Any, Literal
 
 from lark import Lark, Token, Tree, UnexpectedInput
@@ -53,6 +54,7 @@ _NUMBER = re.compile(r"(?:\d++\.?\d*+|\.\d++)(?:[eE][-+]?\d+)?(?![\w.])")
 _R_WORD = re.compile(r"[\w.]+")
 _RUN = re.compile(r"""[^\s,(){}\[\]=!<>&|"'`]{1,1000}""")
 _ARITHMETIC = re.compile(r"[-+*/%^]")
+_MAX_SIGNS_IN_NAME = 20
 _ENDS_OPERAND = {"WORD", "STRING", "NAME", "_CLOSE", "_CLOSE_SET"}
 
 
@@ -109,7 +111,7 @@ def _word_end(text: str, start: int, dialect: Dialect, words: Collection[str]) -
         return start + len(run)
     if (end := _end(_NUMBER, text, start)) > start:
         return end
-    cuts = [match.start() for match in _ARITHMETIC.finditer(run)]
+    cuts = [match.start() for match in islice(_ARITHMETIC.finditer(run), _MAX_SIGNS_IN_NAME)]
     if known := next((cut for cut in reversed(cuts) if cut and run[:cut] in words), 0):
         return start + known
     return start if run.lower() == "not" or run.startswith(("-", "+")) else start + len(run)

@@ -97,7 +97,7 @@ class _Reader:
         if not isinstance(value, Value):
             raise InputError(f"expected one value, not {excerpt(repr(value))}", _FORMS)
         spelling = self._source.spellings.get(where)
-        return spelling if spelling and (isinstance(value, bool) or spelling != str(value)) else value
+        return spelling if spelling and spelling != str(value) else value
 
     def _layout(self, root: Location) -> tuple[list[tuple[str, Location]], Fields]:
         if self._is_list(root):

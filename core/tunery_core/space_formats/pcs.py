@@ -6,14 +6,14 @@ from pathlib import Path
 from tunery_core.errors import InputError
 from tunery_core.space_formats.draft import Draft, kind_named, number_for
 from tunery_core.space_formats.expressions import parse_test
-from tunery_core.space_formats.lines import content_lines, excerpt
+from tunery_core.space_formats.lines import content_lines, excerpt, unquoted
 from tunery_proto.space import Expression, Kind, SpaceSpec
 
 NAME = r"[^\s,\"'(){}\[\]|]++"
 DECLARATION = re.compile(
     rf"""(?P<name>{NAME}) \s*+ (?P<type>[A-Za-z]*+) \s*+
-    (?: \{{ (?P<values>[^{{}}]*+) \}} | \[ (?P<range>[^\[\]]*+) \] ) \s*+
-    (?: \[ (?P<default>.*) \] )? (?P<flags>[A-Za-z\s]*+)""",
+    (?: \{{ (?P<values>[^{{}}]*+) \}} | \[ (?P<range>[^\[\]]*+) \] ) (?P<flags>[A-Za-z\s]*+)
+    (?: \[ (?P<default>.*) \] )? (?P<last_flags>[A-Za-z\s]*+)""",
     re.VERBOSE,
 )
 HEADING = re.compile(r"(?:conditionals?|conditions|forbiddens?)\s*:?", re.IGNORECASE)
@@ -47,9 +47,10 @@ def parse_pcs(text: str, file: Path | None = None) -> SpaceSpec:
 
 def declare(draft: Draft, line: re.Match[str], name: str | None = None) -> None:
     name = name or line["name"]
-    flags = "".join(line["flags"].lower().split()).replace("log", "l")
+    suffix = (line["flags"] + line["last_flags"]).strip()
+    flags = "".join(suffix.lower().split()).replace("log", "l")
     if flags not in ("", "i", "l", "il", "li"):
-        raise InputError(f"unknown suffix '{excerpt(line['flags'].strip())}'", "Write i, l, il or log.")
+        raise InputError(f"unknown suffix '{excerpt(suffix)}'", "Write i, l, il or log.")
     listed = line["values"] is not None
     kind: Kind = "categorical" if listed else "integer" if "i" in flags else "real"
     if line["type"]:
@@ -74,9 +75,13 @@ def _items(text: str) -> list[str]:
     return [item for part in text.split(",") if (item := part.strip())]
 
 
+def _member(draft: Draft, name: str, text: str) -> Expression:
+    return draft.member(name, text if text in draft.words else unquoted(text))
+
+
 def _condition(text: str, draft: Draft) -> Expression:
     if old := _OLD_TEST.fullmatch(text):
-        members = [draft.member(old[1], value) for value in _items(old[2])]
+        members = [_member(draft, old[1], value) for value in _items(old[2])]
         return Expression.of("in", Expression.parameter(old[1]), *members)
     if re.search(r"\sin\s*\[", text):
         raise InputError("'in' takes a set in braces", "Write x in {a, b}, or x > 1 && x < 5 for a range.")
@@ -88,7 +93,7 @@ def _clause(text: str, draft: Draft) -> Expression:
     if not matches or not all(matches) or "&&" in text or "||" in text:
         return parse_test(text, draft, "pcs")
     tests = [
-        Expression.of("==", Expression.parameter(match[1]), draft.member(match[1], match[2].strip()))
+        Expression.of("==", Expression.parameter(match[1]), _member(draft, match[1], match[2].strip()))
         for match in filter(None, matches)
     ]
     return Expression.of("and", *tests)
