@@ -28,10 +28,11 @@ def message_types() -> dict[str, type[Message]]:
     return dict(sorted(found.items()))
 
 
-def decode(name: str | None, body: bytes) -> Message:
-    model = message_types().get(name or "")
+def decode(name: str | bytes | None, body: bytes) -> Message:
+    model = message_types().get(str(name))
     if model is None:
         raise UnreadableMessageError(f"unknown message type {name!r:.100}")
+    name = type_name(model)
     try:
         return model.model_validate_json(body)
     except ValidationError as error:

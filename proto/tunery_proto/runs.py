@@ -73,6 +73,8 @@ class RunResult(Message):
     """As printed, and finite. An anytime solver that is stopped at its cap has one too."""
     answer: str | None = None
     failure: Failure | None = None
+    cancelled: bool = False
+    """A CancelRun ended it, not its cap."""
     runner: str = ""
     cpu_model: str = ""
 

@@ -62,7 +62,7 @@ class Broker:
             "RABBITMQ_MNESIA_BASE": str(self._home / "data"),
             "RABBITMQ_LOG_BASE": str(self._home),
             "RABBITMQ_LOGS": "-",
-            "RABBITMQ_SCHEDULER_BIND_TYPE": "u",  # threads that are bound to cores would disturb pinned solvers
+            "RABBITMQ_SCHEDULER_BIND_TYPE": "u",  # threads bound to cores would disturb pinned solvers
             "RUNNING_UNDER_SYSTEMD": "true",  # the start script then becomes the node, and not its parent
         }
 

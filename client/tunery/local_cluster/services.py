@@ -1,4 +1,4 @@
-"""Tunery's own services as local processes, each with its own folder and only the credentials that it needs."""
+"""The services as local processes, each with its own folder and only the credentials that it needs."""
 
 import json
 import os

@@ -1,6 +1,5 @@
 """Keeping credentials from solvers that run as the same user."""
 
-import ctypes
 import os
 import sys
 
@@ -8,9 +7,16 @@ _CREDENTIALS = ("TUNERY_TOKEN", "TUNERY_BROKER_URL", "TUNERY_DATABASE_URL")
 _PR_SET_DUMPABLE = 4
 
 
-def hide_credentials() -> None:
-    """Call once they are read: children no longer inherit them, and /proc no longer shows them."""
-    for name in _CREDENTIALS:
-        os.environ.pop(name, None)
-    if sys.platform == "linux":
+def seal_if_holding_credentials() -> None:
+    """Close this process's environment and memory in /proc to all but root."""
+    if sys.platform == "linux" and any(name.upper() in _CREDENTIALS for name in os.environ):
+        import ctypes
+
         ctypes.CDLL(None).prctl(_PR_SET_DUMPABLE, *[ctypes.c_ulong(0)] * 4)
+
+
+def hide_credentials() -> None:
+    """Call once they are read: children then no longer inherit them either."""
+    seal_if_holding_credentials()
+    for name in [name for name in os.environ if name.upper() in _CREDENTIALS]:
+        del os.environ[name]

@@ -28,7 +28,7 @@ def serve_probes(listener: socket.socket, ready: Callable[[], bool]) -> Iterator
     class Handler(MetricsHandler):
         timeout = 10
 
-        def do_GET(self) -> None:
+        def do_GET(self) -> None:  # noqa: N802
             path = self.path.partition("?")[0]
             if path == "/metrics":
                 super().do_GET()

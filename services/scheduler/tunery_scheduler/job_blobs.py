@@ -2,13 +2,21 @@
 
 from typing import Protocol
 
+from tunery_core.shipped_files import D
 from tunery_proto.files import BlobAccess
 
 
 class JobBlobs(Protocol):
-    def access(self, job: str) -> BlobAccess: ...
+    def access(self, owner: str, /) -> BlobAccess: ...
 
-    def put(self, job: str, content: bytes) -> str:
+    def put(self, owner: str, content: bytes, /) -> str:
         """Store a payload for another service to fetch, and return its SHA-256."""
 
     def read(self, sha256: str) -> bytes: ...
+
+    def with_sizes(self, document: D) -> D: ...
+
+    def keep(self, owner: str, document: D, /) -> D:
+        """Hold on to the blobs that a job or a study names, until it is released."""
+
+    def release(self, owner: str, /, remove_unused: bool = True) -> None: ...

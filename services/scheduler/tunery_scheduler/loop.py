@@ -1,49 +1,40 @@
-"""The scheduler's one thread. It owns all open jobs: each turn takes what has arrived, sends, and commits."""
+"""The scheduler's one thread. It owns all open jobs: each turn takes what has arrived, sends and commits."""
 
 import logging
 import queue
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass
 from functools import partial
-from pathlib import Path
 from typing import TypeVar
 
-from sqlalchemy.exc import DBAPIError
+from sqlalchemy.exc import DataError, DBAPIError
 
 from tunery_core.bus.interface import Bus, Delivery
 from tunery_core.errors import TuneryError
-from tunery_core.simulation import SolverModel, load_model
 from tunery_proto import channels
 from tunery_proto.base import Message
-from tunery_proto.files import File
 from tunery_proto.jobs import Budget, JobState, JobStatus
 from tunery_proto.runs import Heartbeat, RunResult, RunReturned
-from tunery_proto.simulation import SimulatedTarget
 from tunery_proto.surrogate import SurrogateReply
-from tunery_scheduler.dispatch.backlog import Backlog
 from tunery_scheduler.dispatch.dispatcher import Dispatcher
-from tunery_scheduler.dispatch.fleet import Needs
-from tunery_scheduler.job_blobs import JobBlobs
-from tunery_scheduler.jobs.job import Job
-from tunery_scheduler.jobs.status import job_status
+from tunery_scheduler.journal.entries import Event, RunEntry
 from tunery_scheduler.journal.store import Journal
-from tunery_scheduler.simulator.virtual_clock import VirtualClock
-from tunery_scheduler.surrogate_link import SurrogateLink
+from tunery_scheduler.open_job import OpenJob
+from tunery_scheduler.refusals import UnavailableError
 
 log = logging.getLogger(__name__)
 T = TypeVar("T")
 
 TICK_SECONDS = 0.05
-CHECKPOINT_SECONDS = 2.0
 # A longer gap between turns means that this process stood still, which is nobody's time or fault.
 LONGEST_GAP_SECONDS = 2.0
+# Even with nothing to write, a scheduler must notice that it has lost its database, and so perhaps its turn.
+LONGEST_COMMIT_GAP_SECONDS = 1.0
 PREFETCH = 1000
 VIRTUAL_RUNS_PER_TURN = 100
-# A simulated job waits for the surrogate at no cost, and stays reproducible by doing so.
-SIMULATED_PATIENCE_SECONDS = 300.0
 
 
 @dataclass(frozen=True)
@@ -58,42 +49,35 @@ class Patience:
     """Whether a database that fails is waited for. If not, the scheduler stops."""
 
 
-@dataclass(eq=False)
-class OpenJob:
-    job: Job
-    link: SurrogateLink
-    backlog: Backlog | None
-    model: SolverModel | None
-    ended: threading.Event
-    clock: VirtualClock | None = None
-    checkpointed: tuple[JobState, float, int] | None = None
-
-
 class Loop:
-    def __init__(self, bus: Bus, journal: Journal, patience: Patience, blobs: JobBlobs | None) -> None:
+    def __init__(self, bus: Bus, journal: Journal, patience: Patience) -> None:
         self._bus = bus
         self._journal = journal
         self._patience = patience
-        self._blobs = blobs
-        self.dispatcher = Dispatcher(bus, patience.runners_seconds)
+        self.dispatcher = Dispatcher(bus)
         self.jobs: dict[str, OpenJob] = {}
         self.reply_handlers: dict[type[Message], Callable[[Message], None]] = {}
         """For replies other than the surrogate's. They run on the loop's thread."""
         self.error: TuneryError | None = None
+        self.busy_seconds = self.commit_seconds = 0.0
+        self.commits = 0
         self._inbox: queue.SimpleQueue[Callable[[], None]] = queue.SimpleQueue()
         self._after_commit: list[Callable[[], None]] = []
         # Runners that start before this loop does are heard all the same.
         self._subscriptions = [bus.listen(channels.HEARTBEATS, partial(self._enqueue, self._on_heartbeat))]
         self._thread = threading.Thread(target=self._run, name="scheduler", daemon=True)
-        self._stopping = False
-        self._turned = self._ticked = time.monotonic()
+        self._stopping = self._stalled = False
+        self._turned = self._ticked = self._committed = time.monotonic()
 
     def start(self) -> None:
+        if self.dispatcher.backlogs:
+            self.dispatcher.gathering_seconds = self._patience.runners_seconds
         deliver = partial(self._enqueue, self._on_delivery)
         self._subscriptions += [
             self._bus.consume(channels.RESULTS, deliver, PREFETCH),
             self._bus.consume(channels.REPLIES, deliver, PREFETCH),
         ]
+        self._turned = self._ticked = time.monotonic()
         self._thread.start()
 
     def stop(self) -> None:
@@ -104,8 +88,12 @@ class Loop:
         for subscription in self._subscriptions:
             subscription.cancel()
 
-    def call(self, action: Callable[[], T]) -> T:
-        """Run something on the loop's thread. It returns once what it changed is committed."""
+    def refuse_if_stalled(self) -> None:
+        if self._stalled:
+            raise UnavailableError("the scheduler cannot reach its database")
+
+    def call(self, action: Callable[[], T], read_only: bool = False) -> T:
+        """Run something on the loop's thread. It returns once what it saw and changed is committed."""
         outcome: Future[T] = Future()
 
         def act() -> None:
@@ -114,26 +102,16 @@ class Loop:
             except Exception as error:
                 outcome.set_exception(error)
 
+        self.refuse_if_stalled()
         self._inbox.put(act)
         while True:
             try:
                 return outcome.result(timeout=0.2)
             except TimeoutError:
                 if not self._thread.is_alive():
-                    raise self.error or TuneryError("the scheduler has stopped") from None
-
-    def prepare(self, job: Job) -> OpenJob:
-        """The slow part of opening a job, which any thread may do."""
-        target, backlog, model = job.spec.target, None, None
-        if isinstance(target, SimulatedTarget):
-            model = load_model(target, job.space, self._read)
-        else:
-            access = self._blobs.access(job.id) if self._blobs else None
-            backlog = Backlog(job, target, Needs.of(job.spec, target), access)
-        patience = SIMULATED_PATIENCE_SECONDS if model else self._patience.surrogate_seconds
-        return OpenJob(
-            job, SurrogateLink(job, self._bus, self._blobs, patience), backlog, model, threading.Event()
-        )
+                    raise self.error or UnavailableError("the scheduler has stopped") from None
+                if read_only:
+                    self.refuse_if_stalled()
 
     def wait_for_end(self, job: str, seconds: float) -> None:
         if opened := self.jobs.get(job):
@@ -143,10 +121,9 @@ class Loop:
 
     def adopt(self, opened: OpenJob) -> None:
         self.jobs[opened.job.id] = opened
+        opened.begin()
         if opened.backlog:
             self.dispatcher.add(opened.backlog)
-        if opened.model:
-            opened.clock = VirtualClock(opened.job, opened.model)
 
     def drop(self, job: str) -> None:
         if opened := self.jobs.get(job):
@@ -157,35 +134,37 @@ class Loop:
         opened = self.jobs.get(job)
         if opened is None:
             return None
-        status = job_status(opened.job)
+        status = opened.status()
         return status.model_copy(update={"waiting": opened.backlog.unserved}) if opened.backlog else status
 
     def cancel(self, job: str) -> None:
         if opened := self.jobs.get(job):
-            opened.job.cancel()
+            opened.fuse.guard(opened.job.cancel)
 
     def extend_if_searching(self, job: str, raised: Callable[[Budget], Budget]) -> bool:
         opened = self.jobs.get(job)
         if opened is None or opened.job.state is not JobState.SEARCHING:
             return False
-        opened.job.extend(raised(opened.job.search.tuning.ledger.budget))
+        opened.fuse.guard(opened.job.extend, raised(opened.job.search.tuning.ledger.budget))
         return True
 
     def _run(self) -> None:
         try:
             while not self._stopping:
                 self._turn()
-            self._commit(everything=True)
+            self._commit(last=True)
         except DBAPIError as error:
             self.error = TuneryError(f"cannot write the journal: {error.orig}. What was recorded is safe.")
+        except TuneryError as error:
+            self.error = error
         except Exception as error:
             log.exception("the scheduler failed")
             self.error = TuneryError(f"the scheduler failed: {error!r}")
 
     def _turn(self) -> None:
-        is_simulating = any(opened.clock and opened.clock.can_step for opened in self.jobs.values())
+        simulations = sum(opened.is_simulating for opened in self.jobs.values())
         try:
-            actions = [self._inbox.get(block=not is_simulating, timeout=TICK_SECONDS)]
+            actions = [self._inbox.get(block=not simulations, timeout=TICK_SECONDS)]
         except queue.Empty:
             actions = []
         actions += [self._inbox.get() for _ in range(self._inbox.qsize())]
@@ -194,15 +173,12 @@ class Loop:
             action()
         self._tick()
         self.dispatcher.dispatch()
+        virtual_runs = 1 + VIRTUAL_RUNS_PER_TURN // max(1, simulations)
         for opened in self.jobs.values():
-            opened.link.send_new()
-            for _ in range(VIRTUAL_RUNS_PER_TURN):
-                if not (opened.clock and opened.clock.can_step):
-                    break
-                opened.clock.step()
-                opened.link.send_new()
+            opened.fuse.guard(opened.work, virtual_runs)
         self.dispatcher.dispatch()
         self._commit()
+        self.busy_seconds += time.monotonic() - self._turned
 
     def _advance_clocks(self) -> None:
         now = time.monotonic()
@@ -211,52 +187,58 @@ class Loop:
             # Waiting for runners, or behind other jobs, is not charged to a wall budget.
             if backlog.placed or (not backlog.waiting and backlog.job.active.tuning.workers):
                 backlog.job.now += passed
-                backlog.job.check_deadline()
+                backlog.fuse.guard(backlog.job.check_deadline)
 
     def _tick(self) -> None:
-        passed = self._turned - self._ticked
+        passed = min(self._turned - self._ticked, LONGEST_GAP_SECONDS)
         if passed >= TICK_SECONDS:
             self._ticked = self._turned
-            self.dispatcher.pass_time(min(passed, LONGEST_GAP_SECONDS))
+            self.dispatcher.pass_time(passed)
             for opened in self.jobs.values():
-                opened.link.pass_time(min(passed, LONGEST_GAP_SECONDS))
+                opened.fuse.guard(opened.link.pass_time, passed)
 
-    def _commit(self, everything: bool = False) -> None:
+    def _commit(self, last: bool = False) -> None:
         opened_jobs = list(self.jobs.values())
         runs = [run for opened in opened_jobs for run in opened.job.new_runs]
         events = [event for opened in opened_jobs for event in opened.job.new_events]
-        statuses = [job_status(opened.job) for opened in opened_jobs if self._checkpoint(opened, everything)]
-        while runs or events or statuses:
-            try:
-                self._journal.append(runs, events, statuses)
-                break
-            except DBAPIError as error:
-                if not self._patience.database or self._stopping:
-                    raise
-                log.warning("waiting for the database: %s", error.orig)
-                time.sleep(0.5)
+        statuses = [status for opened in opened_jobs if (status := opened.checkpoint(self._turned, last))]
+        is_overdue = self._patience.database and self._turned - self._committed > LONGEST_COMMIT_GAP_SECONDS
+        if runs or events or statuses or is_overdue:
+            self._write(runs, events, statuses)
         for opened in opened_jobs:
             opened.job.new_runs.clear()
             opened.job.new_events.clear()
-            if opened.job.state.ended:
+            if opened.is_over:
                 self._close(opened)
         for action in self._after_commit:
             action()
         self._after_commit.clear()
 
-    def _checkpoint(self, opened: OpenJob, everything: bool) -> bool:
-        """Whether the job's stored status is due to be rewritten, which is then taken as done."""
-        job = opened.job
-        if opened.checkpointed:
-            state, moment, sequence = opened.checkpointed
-            is_recent = self._turned - moment < CHECKPOINT_SECONDS and state is job.state and not everything
-            if is_recent or sequence == job.sequence:
-                return False
-        opened.checkpointed = (job.state, self._turned, job.sequence)
-        return True
+    def _write(
+        self, runs: Sequence[RunEntry], events: Sequence[Event], statuses: Sequence[JobStatus]
+    ) -> None:
+        started = time.monotonic()
+        while True:
+            try:
+                self._journal.append(runs, events, statuses)
+                break
+            except (DBAPIError, UnavailableError) as error:
+                if not self._patience.database or self._stopping or isinstance(error, DataError):
+                    raise
+                if not self._stalled:
+                    log.warning(
+                        "waiting for the database", extra={"reason": str(getattr(error, "orig", error))}
+                    )
+                self._stalled = True
+                time.sleep(0.25)
+        self._stalled = False
+        self._committed = time.monotonic()
+        self.commits += 1
+        self.commit_seconds += self._committed - started
 
     def _close(self, opened: OpenJob) -> None:
-        self.jobs.pop(opened.job.id, None)
+        if self.jobs.pop(opened.job.id, None):
+            log.info("job closed", extra={"job": opened.job.id, "state": opened.job.state})
         self.dispatcher.remove(opened.job.id)
         opened.ended.set()
 
@@ -275,17 +257,10 @@ class Loop:
                 self.dispatcher.on_returned(message)
             case SurrogateReply():
                 if opened := self.jobs.get(message.job):
-                    opened.link.on_reply(message)
+                    opened.fuse.guard(opened.link.on_reply, message)
             case _ if type(message) in self.reply_handlers:
                 self.reply_handlers[type(message)](message)
             case _:
                 delivery.reject(f"the scheduler takes no {type(message).__name__}")
                 return
         self._after_commit.append(delivery.ack)
-
-    def _read(self, file: File) -> bytes:
-        return (
-            self._blobs.read(file.sha256)
-            if self._blobs and file.sha256
-            else Path(file.path or "").read_bytes()
-        )

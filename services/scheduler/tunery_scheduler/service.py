@@ -1,50 +1,88 @@
 """The scheduler as others see it. Its methods may be called from any thread."""
 
+import logging
 import secrets
 import threading
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
 from datetime import UTC, datetime
+from functools import partial
+
+from sqlalchemy.exc import DBAPIError
 
 from tunery_core.bus.interface import Bus
 from tunery_core.errors import InputError
+from tunery_proto.api import PoolLoad
 from tunery_proto.jobs import Budget, JobSpec, JobState, JobStatus
 from tunery_proto.runs import RunStatus
+from tunery_scheduler.dispatch.load import pool_loads
+from tunery_scheduler.fuse import failure_of
 from tunery_scheduler.job_blobs import JobBlobs
 from tunery_scheduler.jobs.job import Job
 from tunery_scheduler.jobs.replay import restore
-from tunery_scheduler.jobs.status import job_status
-from tunery_scheduler.journal.store import Journal
+from tunery_scheduler.journal.store import Journal, StoredJob
 from tunery_scheduler.loop import Loop, Patience
+from tunery_scheduler.open_job import OpenJob, as_failed
+from tunery_scheduler.refusals import ConflictError, TooManyJobsError
+
+log = logging.getLogger(__name__)
+
+LARGEST_LIMIT = 1e300
 
 
 class Scheduler:
-    def __init__(self, bus: Bus, journal: Journal, patience: Patience, blobs: JobBlobs | None = None) -> None:
+    def __init__(
+        self,
+        bus: Bus,
+        journal: Journal,
+        patience: Patience,
+        blobs: JobBlobs | None = None,
+        max_open_jobs: int | None = None,
+    ) -> None:
+        self.bus = bus
         self.journal = journal
-        self.loop = Loop(bus, journal, patience, blobs)
+        self.loop = Loop(bus, journal, patience)
+        self._blobs = blobs
+        self._max_open_jobs = max_open_jobs
+        self._open = partial(OpenJob, bus=bus, blobs=blobs, surrogate_seconds=patience.surrogate_seconds)
         # Jobs are built and replayed on the caller's thread, one at a time, so that the loop never waits.
         self._admission = threading.Lock()
 
     def start(self) -> None:
         """Go on with every job that the journal has open."""
-        for stored in self.journal.open_jobs():
-            self.loop.adopt(self.loop.prepare(restore(self.journal, stored)))
+        for opened in self._reopen(known=()):
+            self.loop.adopt(opened)
         self.loop.start()
 
     def stop(self) -> None:
         """Runs in flight are left to their runners, and asked for again at the next start."""
         self.loop.stop()
 
+    def recover(self) -> None:
+        """Take up jobs that are open only in the journal, since the database failed in mid-request."""
+        with self._admission:
+            for opened in self._reopen(self.loop.call(lambda: set(self.loop.jobs), read_only=True)):
+                self.loop.call(partial(self.loop.adopt, opened))
+
     def submit(self, spec: JobSpec, idempotency_key: str | None = None) -> JobStatus:
         with self._admission:
             if idempotency_key and (known := self.journal.job_with_key(idempotency_key)):
-                return self.status(known.status.job)
-            job = Job(secrets.token_hex(6), spec, datetime.now(UTC))
-            prepared, status = self.loop.prepare(job), job_status(job)
-            job.number = self.journal.create(spec, status, idempotency_key)
-            self.loop.call(lambda: self.loop.adopt(prepared))
-            return status
+                return self._repeat(known, spec)
+            self._refuse_if_full()
+            name = secrets.token_hex(6)
+            with self._keeping_blobs(name, spec) as spec:
+                opened = self._open(Job(name, spec, datetime.now(UTC)))
+            status = opened.latest
+            opened.job.number = self.journal.create(spec, status, idempotency_key)
+            self.loop.call(lambda: self.loop.adopt(opened))
+        log.info("job opened", extra={"job": name})
+        return status
 
     def status(self, job: str) -> JobStatus:
-        return self.loop.call(lambda: self.loop.status(job)) or self.journal.job(job).status
+        return self.loop.call(lambda: self.loop.status(job), read_only=True) or self.journal.job(job).status
+
+    def load(self) -> dict[str, PoolLoad]:
+        return self.loop.call(lambda: pool_loads(self.loop.dispatcher), read_only=True)
 
     def wait(self, job: str, seconds: float) -> JobStatus:
         """The status as soon as the job has ended, or else after so many seconds."""
@@ -64,18 +102,60 @@ class Scheduler:
             stored = self.journal.job(job)
             budget = _sum(stored.status.budget, more)
             _refuse_if_hopeless(stored.status)
+            if stored.status.state.ended:
+                self._refuse_if_full()
             self.loop.call(lambda: self.loop.drop(job))
             restored = restore(self.journal, self.journal.job(job))
             if more or restored.search.halted:
                 restored.extend(budget)
-            prepared = self.loop.prepare(restored)
-            self.loop.call(lambda: self.loop.adopt(prepared))
+            opened = self._open(restored)
+            self.loop.call(lambda: self.loop.adopt(opened))
         return self.status(job)
 
     def delete(self, job: str) -> None:
         with self._admission:
             self.loop.call(lambda: self.loop.drop(job))
             self.journal.delete(job)
+            if self._blobs:
+                self._blobs.release(job)
+
+    def _reopen(self, known: Collection[str]) -> list[OpenJob]:
+        reopened = []
+        for stored in self.journal.open_jobs():
+            try:
+                if stored.status.job not in known:
+                    reopened.append(self._open(restore(self.journal, stored)))
+            except Exception as error:
+                # In a cluster, one job that cannot be read must not hold up all others.
+                if self._blobs is None or isinstance(error, DBAPIError):
+                    raise
+                log.exception("a job could not be taken up", extra={"job": stored.status.job})
+                self.journal.replace_status(as_failed(stored.status, failure_of(error)))
+        return reopened
+
+    def _repeat(self, known: StoredJob, spec: JobSpec) -> JobStatus:
+        if self._blobs and self._blobs.with_sizes(spec) != self.journal.spec(known.number):
+            raise ConflictError(f"this key belongs to {known.status.job}, which differs", "Use a new key.")
+        return self.status(known.status.job)
+
+    def _refuse_if_full(self) -> None:
+        if self._max_open_jobs and len(self.loop.jobs) >= self._max_open_jobs:
+            raise TooManyJobsError(
+                f"the limit of {self._max_open_jobs} open jobs is reached\n"
+                "Wait, cancel one, or raise the scheduler's TUNERY_MAX_OPEN_JOBS."
+            )
+
+    @contextmanager
+    def _keeping_blobs(self, job: str, spec: JobSpec) -> Iterator[JobSpec]:
+        if self._blobs is None:
+            yield spec
+            return
+        spec = self._blobs.keep(job, spec)
+        try:
+            yield spec
+        except Exception:
+            self._blobs.release(job, remove_unused=False)
+            raise
 
 
 def _sum(budget: Budget, more: Budget | None) -> Budget:
@@ -85,6 +165,8 @@ def _sum(budget: Budget, more: Budget | None) -> Budget:
             limits = " and ".join(budget.model_dump(exclude_none=True))
             raise InputError(f"this job has no limit on {name} to raise", f"Add to its {limits} instead.")
         totals[name] += amount
+        if totals[name] > LARGEST_LIMIT:
+            raise InputError(f"a limit on {name} is at most {LARGEST_LIMIT:g}")
     return Budget.model_validate(totals)
 
 

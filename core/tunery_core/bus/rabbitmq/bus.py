@@ -1,7 +1,7 @@
 """One connection on a thread of its own, which other threads hand their calls to.
 
-pika's threaded `Connection` wraps the same event loop, but its publish blocks while the broker is slow, and it
-adds a thread hop for each message. The bus promises calls that return at once.
+pika's threaded `Connection` wraps the same event loop, but its publish blocks while the broker is slow, and
+it adds a thread hop for each message. The bus promises calls that return at once.
 """
 
 import logging

@@ -59,7 +59,7 @@ class _Envelope:
     consumer: "Consumer"
     channel: Channel
     tag: int
-    kind: str | None
+    kind: str | bytes | None
     body: bytes
     settled: bool = False
 

@@ -21,7 +21,7 @@ def queue_arguments(queue: str) -> dict[str, Any]:
     if queue.startswith(channels.RUNNER_PREFIX):
         return {"x-queue-type": "classic", "x-expires": 15 * _MINUTE_MS}
     if queue in (channels.SURROGATE, channels.ANALYZER):
-        # Only quorum queues count deliveries: a request that kills each replica in turn must not do so forever.
+        # Only quorum queues count deliveries: a request that kills each replica must not do so forever.
         return {
             "x-queue-type": "quorum",
             "x-delivery-limit": 5,

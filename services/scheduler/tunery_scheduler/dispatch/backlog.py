@@ -8,6 +8,7 @@ from tunery_proto.files import BlobAccess
 from tunery_proto.runs import RunRequest
 from tunery_proto.target import CommandTarget, FunctionTarget, WrapperTarget
 from tunery_scheduler.dispatch.fleet import Member, Needs
+from tunery_scheduler.fuse import Fuse
 from tunery_scheduler.jobs.job import Job
 from tunery_scheduler.search.flights import Flight
 
@@ -22,6 +23,10 @@ class Placement:
     seen: float = 0.0
     """When it was sent, or last named in a heartbeat."""
     losses: int = 0
+    lost_with: str | None = None
+    """The runner whose silence was its last loss."""
+    dismissed: tuple[str, ...] = ()
+    """Runners that were told to stop their duplicate."""
 
     @property
     def alone(self) -> bool:
@@ -34,6 +39,7 @@ class Backlog:
     target: CommandTarget | WrapperTarget | FunctionTarget
     needs: Needs
     blobs: BlobAccess | None
+    fuse: Fuse
     waiting: deque[Placement] = field(default_factory=deque)
     placed: int = 0
     last_served: int = 0

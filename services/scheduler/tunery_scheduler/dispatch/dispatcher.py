@@ -1,29 +1,33 @@
 """Places runs on runners, fairly between jobs, and sees that every one comes back exactly once."""
 
-from collections import defaultdict
+from collections import Counter
 
 from tunery_core.bus.interface import Bus
 from tunery_proto.channels import runner_queue
 from tunery_proto.runs import CancelRun, Failure, Heartbeat, RunResult, RunReturned, RunStatus
 from tunery_scheduler.dispatch.backlog import LOSSES_BEFORE_ALONE, Backlog, Placement
 from tunery_scheduler.dispatch.fleet import Fleet, Member
-from tunery_scheduler.dispatch.shares import fair_shares
+from tunery_scheduler.dispatch.shares import share_out
 from tunery_scheduler.search.flights import Flight
 
 SILENCE_SECONDS = 15.0
 """A runner or a run that no heartbeat has named for this long is lost."""
+LEAVING_SECONDS = 5.0
+"""What a runner has not handed back this long after its last heartbeat, it never got."""
 
 
 class Dispatcher:
-    def __init__(self, bus: Bus, gathering_seconds: float) -> None:
-        """It places nothing for `gathering_seconds`, in which runners tell which runs they already hold."""
+    def __init__(self, bus: Bus) -> None:
         self._bus = bus
         self.fleet = Fleet()
         self.backlogs: dict[str, Backlog] = {}
         self._placements: dict[str, Placement] = {}
         self._now = 0.0
         """Stands still while the bus is down, when nobody can be heard."""
-        self._gathering_seconds = gathering_seconds
+        self.gathering_seconds = 0.0
+        """It places nothing until then, while runners tell which runs they already hold."""
+        self.totals: Counter[str] = Counter()
+        """Results by status, and how many runs were `retried` and results `ignored`."""
         self._shares_are_stale = False
         self._sent = 0
 
@@ -42,30 +46,31 @@ class Dispatcher:
             self._shares_are_stale = True
 
     def on_heartbeat(self, offer: Heartbeat) -> None:
+        known = self.fleet.members.get(offer.runner)
+        named_before = set(known.offer.runs) if known else set()
         self._shares_are_stale |= self.fleet.hear(offer, self._now)
         member = self.fleet.members[offer.runner]
         for run in offer.runs:
             placement = self._placements.get(run)
-            if placement is None:
-                # Recorded from another runner, or of a job that is gone. If it has just ended, this is ignored.
-                self._bus.publish(runner_queue(offer.runner), CancelRun(job="", run=run))
-            elif placement.member is None:
-                placement.backlog.waiting.remove(placement)
-                self._assign(placement, member)
-                if placement.flight.cancelled:
-                    self._cancel_on_runner(placement)
-            elif placement.member is member:
+            if placement and placement.member is member:
                 placement.seen = self._now
+            elif placement and self._may_keep(placement, offer):
+                self._hand_over(placement, member)
+            elif run in named_before and self._now >= self.gathering_seconds:
+                # Named once, it has probably just ended. Named twice, it is a duplicate or its job is gone.
+                self._bus.publish(runner_queue(offer.runner), CancelRun(job="", run=run))
 
     def on_result(self, result: RunResult) -> None:
         placement = self._placements.get(result.run)
-        if placement is None:
+        is_expected = placement and placement.member and placement.member.offer.runner == result.runner
+        if placement is None or not _measures(result, placement):
+            self.totals["ignored"] += 1
+            if placement and is_expected:
+                self._retry(placement, None)
             return
-        if placement.member and placement.member.offer.runner != result.runner:
+        if not is_expected:
             self._cancel_on_runner(placement)
-        self._forget(placement)
-        placement.backlog.job.receive(placement.flight, result)
-        self._collect(placement.backlog)
+        self._record(placement, result)
 
     def on_returned(self, returned: RunReturned) -> None:
         placement = self._placements.get(returned.run)
@@ -77,24 +82,27 @@ class Dispatcher:
             return
         self._now += seconds
         for member in list(self.fleet.members.values()):
-            is_gone = self._now - member.heard > SILENCE_SECONDS
+            offer = member.offer
+            is_gone = self._now - member.heard > (LEAVING_SECONDS if offer.leaving else SILENCE_SECONDS)
             if is_gone:
                 self.fleet.remove(member)
                 self._shares_are_stale = True
             for run in list(member.holds):
                 placement = self._placements.get(run)
-                if placement and is_gone:
-                    self._retry(placement, None if member.offer.leaving else "its runner died")
-                elif placement and member.heard - placement.seen > SILENCE_SECONDS:
-                    # Its runner lives and does not have it, so the message went astray: not the run's fault.
+                if placement and is_gone and not offer.leaving:
+                    placement.lost_with = offer.runner
+                    self._retry(placement, "its runner died")
+                elif placement and (is_gone or member.heard - placement.seen > SILENCE_SECONDS):
+                    # The request went astray, which is not the run's fault.
                     self._retry(placement, None)
 
     def dispatch(self) -> None:
         """Send what is waiting: each free slot goes to the job that uses the fewest cores."""
-        if self._now < self._gathering_seconds:
+        if self._now < self.gathering_seconds:
             return
         if self._shares_are_stale:
-            self._share_out()
+            self._shares_are_stale = False
+            share_out(self.fleet, self.backlogs.values())
         for backlog in self.backlogs.values():
             self._collect(backlog)
         hungry = [backlog for backlog in self.backlogs.values() if backlog.waiting]
@@ -112,7 +120,7 @@ class Dispatcher:
                 continue
             if member.has_room(needs, placement.alone):
                 self._assign(backlog.waiting.popleft(), member)
-                self._bus.publish(runner_queue(member.offer.runner), backlog.request(placement.flight))
+                backlog.fuse.guard(self._send, placement, member)
                 return True
             if nearest is None or member.used_cores < nearest.used_cores:
                 nearest = member
@@ -120,6 +128,36 @@ class Dispatcher:
             # Smaller runs would otherwise take each core as it comes free, and this one would never fit.
             draining.append(nearest)
         return False
+
+    def _send(self, placement: Placement, member: Member) -> None:
+        self._bus.publish(runner_queue(member.offer.runner), placement.backlog.request(placement.flight))
+
+    def _may_keep(self, placement: Placement, offer: Heartbeat) -> bool:
+        backlog = placement.backlog
+        is_unwanted = offer.leaving or offer.runner in placement.dismissed
+        return not is_unwanted and not backlog.needs.unmet_by(offer, backlog.cpu_model)
+
+    def _hand_over(self, placement: Placement, member: Member) -> None:
+        """A runner has had this run since before a restart or a silence. Its copy is the furthest on."""
+        if placement.member:
+            self._cancel_on_runner(placement)
+            placement.dismissed += (placement.member.offer.runner,)
+        if placement.lost_with == member.offer.runner:
+            placement.losses, placement.lost_with = placement.losses - 1, None
+        self._unassign(placement)
+        self._assign(placement, member)
+        if placement.flight.cancelled:
+            self._cancel_on_runner(placement)
+
+    def _record(self, placement: Placement, result: RunResult) -> None:
+        backlog = placement.backlog
+        self._forget(placement)
+        self.totals[result.status] += 1
+        if result.answer and "\0" in result.answer:  # PostgreSQL cannot store it
+            result = result.model_copy(update={"answer": result.answer.replace("\0", "\N{SYMBOL FOR NULL}")})
+        backlog.job.cpu_model = backlog.job.cpu_model or result.cpu_model or None
+        backlog.fuse.guard(backlog.job.receive, placement.flight, result)
+        self._collect(backlog)
 
     def _assign(self, placement: Placement, member: Member) -> None:
         backlog = placement.backlog
@@ -145,16 +183,17 @@ class Dispatcher:
         self._unassign(placement)
         backlog.waiting.appendleft(placement)
         placement.losses += blame is not None
+        self.totals["retried"] += 1
         if flight.cancelled:
             self._forget(placement)
-            backlog.job.withdraw(flight)
+            backlog.fuse.guard(backlog.job.withdraw, flight)
         elif placement.losses > LOSSES_BEFORE_ALONE:
             failure = Failure(
                 reason=f"lost {placement.losses} times, the last time alone on a runner: {blame}"
             )
             times = dict.fromkeys(("seconds", "cpu_seconds", "wall_seconds"), 0.0)
             lost = {"job": backlog.job.id, "run": flight.id, "status": RunStatus.CRASHED, "failure": failure}
-            self.on_result(RunResult.model_validate(lost | times))
+            self._record(placement, RunResult.model_validate(lost | times))
 
     def _collect(self, backlog: Backlog) -> None:
         """Take over what the job has launched or cancelled."""
@@ -174,31 +213,16 @@ class Dispatcher:
             self._cancel_on_runner(placement)
         elif flight.cancelled:
             self._forget(placement)
-            backlog.job.withdraw(flight)
+            backlog.fuse.guard(backlog.job.withdraw, flight)
 
     def _cancel_on_runner(self, placement: Placement) -> None:
         if placement.member:
             message = CancelRun(job=placement.backlog.job.id, run=placement.flight.id)
             self._bus.publish(runner_queue(placement.member.offer.runner), message)
 
-    def _share_out(self) -> None:
-        self._shares_are_stale = False
-        rivals: defaultdict[str, list[tuple[Backlog, int]]] = defaultdict(list)
-        for backlog in self.backlogs.values():
-            job = backlog.job
-            slots = self.fleet.slots_by_cpu_model(backlog.needs, backlog.cpu_model)
-            if slots and not job.spec.mix_cpu_models and job.cpu_model is None:
-                job.cpu_model = slots.most_common(1)[0][0]
-                slots = self.fleet.slots_by_cpu_model(backlog.needs, job.cpu_model)
-            backlog.unserved = None if slots else self.fleet.why_unserved(backlog.needs, backlog.cpu_model)
-            if slots:
-                rivals[backlog.needs.pool].append(
-                    (backlog, min(slots.total(), job.spec.workers or slots.total()))
-                )
-            else:
-                job.set_workers(0)
-        for pool, entries in rivals.items():
-            cores = sum(each.offer.cores for each in self.fleet.members.values() if each.offer.pool == pool)
-            shares = fair_shares([limit * backlog.needs.cores for backlog, limit in entries], cores)
-            for (backlog, _), share in zip(entries, shares, strict=True):
-                backlog.job.set_workers(max(1, share // backlog.needs.cores))
+
+def _measures(result: RunResult, placement: Placement) -> bool:
+    """After a restart, a result may stem from a cancellation or a choice of CPU that was never committed."""
+    if result.cancelled and not placement.flight.cancelled:
+        return False
+    return not result.cpu_model or placement.backlog.cpu_model in (None, result.cpu_model)

@@ -1,9 +1,42 @@
 """How many workers each job may count on."""
 
 import math
+from collections import defaultdict
+from collections.abc import Iterable
+
+from tunery_scheduler.dispatch.backlog import Backlog
+from tunery_scheduler.dispatch.fleet import Fleet
 
 # A job may have this many times its fair share under way, so that it can use what others leave idle.
 OVERBOOKING = 2
+
+
+def share_out(fleet: Fleet, backlogs: Iterable[Backlog]) -> None:
+    rivals: defaultdict[str, list[tuple[Backlog, int]]] = defaultdict(list)
+    for backlog in backlogs:
+        slots = _slots(fleet, backlog)
+        backlog.unserved = None if slots else fleet.why_unserved(backlog.needs, backlog.cpu_model)
+        if slots:
+            rivals[backlog.needs.pool].append((backlog, min(slots, backlog.job.spec.workers or slots)))
+        else:
+            backlog.fuse.guard(backlog.job.set_workers, 0)
+    for pool, entries in rivals.items():
+        cores = sum(each.offer.cores for each in fleet.members.values() if each.offer.pool == pool)
+        shares = fair_shares([limit * backlog.needs.cores for backlog, limit in entries], cores)
+        for (backlog, _), share in zip(entries, shares, strict=True):
+            backlog.fuse.guard(backlog.job.set_workers, max(1, share // backlog.needs.cores))
+
+
+def _slots(fleet: Fleet, backlog: Backlog) -> int:
+    """Until a job has a timing, it is free to choose its CPU model: the one with the most slots."""
+    job = backlog.job
+    if not job.spec.mix_cpu_models and not backlog.placed and not job.search.tuning.ledger.runs:
+        job.cpu_model = None
+    slots = fleet.slots_by_cpu_model(backlog.needs, backlog.cpu_model)
+    if slots and not job.spec.mix_cpu_models:
+        job.cpu_model, most = slots.most_common(1)[0]
+        return most
+    return slots.total()
 
 
 def fair_shares(limits: list[int], slots: int) -> list[int]:

@@ -4,23 +4,46 @@ from pathlib import Path
 from sqlite3 import Connection as SqliteConnection
 
 from sqlalchemy import URL, Connection, Engine, create_engine, event, inspect, make_url, text
+from sqlalchemy.exc import ArgumentError
 
 from tunery_core.errors import InputError
 from tunery_scheduler.journal.schema import FORMAT_VERSION
 
+# Without these, a server whose machine has vanished holds a call for hours.
+_IMPATIENCE = {
+    "connect_timeout": 10,
+    "keepalives_idle": 10,
+    "keepalives_interval": 5,
+    "keepalives_count": 4,
+    "tcp_user_timeout": 30_000,
+}
+
 
 def open_database(location: Path | str) -> Engine:
-    """A file is SQLite; text is a database URL."""
-    url = URL.create("sqlite", database=str(location)) if isinstance(location, Path) else make_url(location)
-    if url.get_backend_name() == "sqlite":
-        engine = create_engine(url, connect_args={"timeout": 60})
+    """A file is SQLite; text is a PostgreSQL URL."""
+    if isinstance(location, Path):
+        engine = create_engine(URL.create("sqlite", database=str(location)), connect_args={"timeout": 60})
         event.listen(engine, "connect", _configure_sqlite)
     else:
-        engine = create_engine(url.set(drivername="postgresql+psycopg"), pool_pre_ping=True)
+        engine = create_postgresql_engine(location)
     with engine.connect() as connection:
         if _version(connection) != FORMAT_VERSION:
             _migrate(connection)
     return engine
+
+
+def create_postgresql_engine(location: str) -> Engine:
+    try:
+        url = make_url(location)
+        if url.get_backend_name() not in ("postgresql", "postgres"):
+            raise ValueError(url.drivername)
+    except (ArgumentError, ValueError):
+        remedy = (
+            "Write postgresql://USER:PASSWORD@HOST:5432/DATABASE, with special characters percent-encoded."
+        )
+        raise InputError("TUNERY_DATABASE_URL is not a PostgreSQL URL", remedy) from None
+    options = {name: value for name, value in _IMPATIENCE.items() if name not in url.query}
+    return create_engine(url.set(drivername="postgresql+psycopg"), pool_pre_ping=True, connect_args=options)
 
 
 def _configure_sqlite(connection: SqliteConnection, _record: object) -> None:

@@ -59,3 +59,10 @@ events = Table(
     Column("kind", String(16), nullable=False),
     Column("body", Text, nullable=False),
 )
+
+blob_uses = Table(
+    "blob_uses",
+    metadata,
+    Column("owner", String(100), primary_key=True),
+    Column("sha256", String(64), primary_key=True, index=True),
+)

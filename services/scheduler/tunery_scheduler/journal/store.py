@@ -16,6 +16,7 @@ from tunery_proto.jobs import JobSpec, JobState, JobStatus
 from tunery_scheduler.journal import schema
 from tunery_scheduler.journal.database import open_database
 from tunery_scheduler.journal.entries import Event, Kind, RunEntry
+from tunery_scheduler.journal.turn import Turn
 
 PAGE = 5000
 SYNC_SECONDS = 1.0
@@ -34,7 +35,9 @@ class StoredJob:
 
 
 class Journal:
-    def __init__(self, location: Path | str) -> None:
+    def __init__(self, location: Path | str, turn: Turn | None = None) -> None:
+        """With a `turn`, it appends only while that lasts."""
+        self._turn = turn
         self.engine = open_database(location)
         self._writer: Connection | None = None
         self._synced = 0.0
@@ -65,8 +68,10 @@ class Journal:
         self, runs: Sequence[RunEntry], events: Sequence[Event], statuses: Sequence[JobStatus] = ()
     ) -> None:
         """Commit all of it or none. It is safe to repeat after an error."""
-        writer = self._writer = self._writer or self.engine.connect()
+        writer = self._writing_connection()
         with writer.begin():
+            if not (runs or events or statuses):
+                writer.exec_driver_sql("SELECT 1").close()
             if runs and self._sqlite_insert_runs:
                 writer.exec_driver_sql(self._sqlite_insert_runs, list(runs))
             elif runs:
@@ -74,12 +79,16 @@ class Journal:
             if events:
                 writer.execute(self._insert_events, [event._asdict() for event in events])
             if statuses:
-                rows = [{"job": status.job, **_status_columns(status)} for status in statuses]
-                writer.execute(update(schema.jobs).where(schema.jobs.c.id == bindparam("job")), rows)
+                _store_statuses(writer, statuses)
         if self._is_sqlite and time.monotonic() - self._synced >= SYNC_SECONDS:
             with writer.begin():
                 writer.exec_driver_sql("PRAGMA wal_checkpoint(PASSIVE)").close()
             self._synced = time.monotonic()
+
+    def replace_status(self, status: JobStatus) -> None:
+        """For a job that no loop has open."""
+        with self.engine.begin() as connection:
+            _store_statuses(connection, [status])
 
     def replace_spec(self, number: int, spec: JobSpec) -> None:
         with self.engine.begin() as connection:
@@ -103,19 +112,31 @@ class Journal:
     def job_with_key(self, idempotency_key: str) -> StoredJob | None:
         return next(iter(self._jobs(schema.jobs.c.idempotency_key == idempotency_key)), None)
 
-    def open_jobs(self) -> list[StoredJob]:
-        return self._jobs(schema.jobs.c.state.in_([state for state in JobState if not state.ended]))[::-1]
+    def open_jobs(self, limit: int | None = None) -> list[StoredJob]:
+        """The oldest first. A limit leaves out the oldest."""
+        is_open = schema.jobs.c.state.in_([state for state in JobState if not state.ended])
+        return self._jobs(is_open, limit=limit)[::-1]
+
+    def count_by_state(self) -> dict[str, int]:
+        state = schema.jobs.c.state
+        return {row[0]: row[1] for row in self._rows(select(state, func.count()).group_by(state))}
 
     def jobs(self, limit: int, before: int | None = None) -> list[StoredJob]:
         """The newest first. `before` is the number of the previous page's last job."""
         return self._jobs(*([] if before is None else [schema.jobs.c.number < before]), limit=limit)
 
     def spec(self, number: int) -> JobSpec:
-        (row,) = self._rows(select(schema.specs.c.spec).where(schema.specs.c.job == number))
-        return JobSpec.model_validate_json(row.spec)
+        for row in self._rows(select(schema.specs.c.spec).where(schema.specs.c.job == number)):
+            return JobSpec.model_validate_json(row.spec)
+        raise UnknownJobError(str(number))
 
     def runs(self, number: int, after: int = 0) -> Iterator[RunEntry]:
         return map(RunEntry._make, self._pages(schema.runs, number, after))
+
+    def failed_runs(self, number: int, after: int = 0) -> Iterator[RunEntry]:
+        return map(
+            RunEntry._make, self._pages(schema.runs, number, after, schema.runs.c.failure.is_not(None))
+        )
 
     def events(self, number: int, kinds: Iterable[Kind] = tuple(Kind), after: int = 0) -> Iterator[Event]:
         return map(
@@ -132,6 +153,12 @@ class Journal:
             for table in (schema.runs, schema.events)
         )
         return max(int(self._rows(query)[0][0] or 0) for query in last)
+
+    def _writing_connection(self) -> Connection:
+        if self._turn:
+            return self._turn.connection()
+        self._writer = self._writer or self.engine.connect()
+        return self._writer
 
     def _jobs(self, *conditions: ColumnElement[bool], limit: int | None = None) -> list[StoredJob]:
         jobs = schema.jobs.c
@@ -150,6 +177,11 @@ class Journal:
     def _rows(self, query: Any) -> Sequence[Row[Any]]:
         with self.engine.connect() as connection:
             return connection.execute(query).all()
+
+
+def _store_statuses(connection: Connection, statuses: Sequence[JobStatus]) -> None:
+    rows = [{"job": status.job, **_status_columns(status)} for status in statuses]
+    connection.execute(update(schema.jobs).where(schema.jobs.c.id == bindparam("job")), rows)
 
 
 def _status_columns(status: JobStatus) -> dict[str, str]:

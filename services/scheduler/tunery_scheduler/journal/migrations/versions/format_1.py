@@ -52,3 +52,8 @@ def upgrade() -> None:
         sa.Column("kind", sa.String(16), nullable=False),
         sa.Column("body", sa.Text, nullable=False),
     )
+    op.create_table(
+        "blob_uses",
+        sa.Column("owner", sa.String(100), primary_key=True),
+        sa.Column("sha256", sa.String(64), primary_key=True, index=True),
+    )
