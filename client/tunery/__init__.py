@@ -5,12 +5,14 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from tunery.api import Result, resume, run
+    from tunery.remote import Client
     from tunery_core.errors import InputError, TuneryError
 
-__all__ = ["InputError", "Result", "TuneryError", "resume", "run"]
+__all__ = ["Client", "InputError", "Result", "TuneryError", "resume", "run"]
 
 # Loaded on first use, because the command line lives in this package and must start at once.
 _HOMES = {
+    "Client": "tunery.remote",
     "InputError": "tunery_core.errors",
     "TuneryError": "tunery_core.errors",
     "Result": "tunery.api",

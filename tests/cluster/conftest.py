@@ -1,3 +1,4 @@
+from tests.support.cluster import cluster
 from tests.support.servers import broker, database_url
 
-__all__ = ["broker", "database_url"]
+__all__ = ["broker", "cluster", "database_url"]
