@@ -8,7 +8,8 @@ import time
 from pathlib import Path
 from statistics import geometric_mean
 
-from benchmarks.trajectories import Score, Trajectory, budget_share, exact_score
+from benchmarks.peers.running import solver_of
+from benchmarks.trajectories import Score, Trajectory, budget_share, exact_score, rounded, scored
 from tunery.embedded import run_aside
 from tunery_core.errors import TuneryError
 from tunery_core.scenario import load_scenario
@@ -29,6 +30,7 @@ def run_tunery(
     """One job with `share` of the scenario's budget. Incumbents are placed by their share of the whole budget.
 
     Its own CPU time is all that this process spends on the job: the journal, the surrogate and the model too.
+    For a real solver, give the `score` of a `RealSolver`.
     """
     limits = spec.budget.model_dump(exclude_none=True)
     changes = {
@@ -55,14 +57,23 @@ def _trajectory(spec: JobSpec, record: JobRecord, score: Score, own_cpu_seconds:
         scenario=spec.name,
         configurator=status.configurator,
         seed=record.spec.seed,
-        default_cost=score(status.default),
-        incumbents=[(share, score(values)) for share, values in found],
+        default_cost=rounded(score(status.default)),
+        incumbents=scored(spec, found, score),
         best=status.best,
         configurations=len({run.configuration for run in record.runs}),
         runs=status.runs,
         capped_share=status.statuses.get(RunStatus.CAPPED, 0) / max(status.runs, 1),
         solver_seconds=status.solver_seconds,
         own_cpu_seconds=own_cpu_seconds,
+    )
+
+
+def _summary(results: list[Trajectory]) -> str:
+    gains, last = [each.default_cost / each.cost for each in results], results[-1]
+    return (
+        f"{geometric_mean(gains):.2f}× the default ({' '.join(f'{gain:.2f}' for gain in gains)}); "
+        f"last job: {last.configurations} configurations, {last.runs} runs, {last.capped_share:.0%} capped, "
+        f"{last.own_cpu_seconds:.1f} s of CPU"
     )
 
 
@@ -76,20 +87,14 @@ def main() -> None:
     options = parser.parse_args()
     for path in options.scenarios:
         spec = load_scenario(path).spec
-        score = exact_score(spec)
-        for name in options.configurators:
-            results = [
-                run_tunery(spec, name, seed, share=options.share, workers=options.workers, score=score)
-                for seed in range(1, options.seeds + 1)
-            ]
-            gains = [each.default_cost / each.cost for each in results]
-            last = results[-1]
-            print(
-                f"{spec.name} {name}: {geometric_mean(gains):.2f}× the default "
-                f"({' '.join(f'{gain:.2f}' for gain in gains)}); last job: {last.configurations} configurations, "
-                f"{last.runs} runs, {last.capped_share:.0%} capped, {last.own_cpu_seconds:.1f} s of CPU",
-                flush=True,
-            )
+        with solver_of(spec) as (_, score):
+            for name in options.configurators:
+                seeds = range(1, options.seeds + 1)
+                results = [
+                    run_tunery(spec, name, seed, share=options.share, workers=options.workers, score=score)
+                    for seed in seeds
+                ]
+                print(f"{spec.name} {name}: {_summary(results)}", flush=True)
 
 
 if __name__ == "__main__":

@@ -9,6 +9,7 @@ from tunery_core.simulation import load_model
 from tunery_core.space import Space
 from tunery_proto.base import Values
 from tunery_proto.jobs import JobSpec
+from tunery_proto.simulation import SimulatedTarget
 
 BENCHMARKS = Path(__file__).resolve().parent
 PEER_RESULTS = BENCHMARKS / "results" / "peers"
@@ -50,6 +51,16 @@ def budget_share(spec: JobSpec, solver_seconds: float, runs: int) -> float:
     return max(amount / limit for amount, limit in spent if limit)
 
 
+def scored(spec: JobSpec, incumbents: list[tuple[float, Values]], score: Score) -> list[tuple[float, float]]:
+    """Scoring on a real solver takes real runs, so there only the last incumbent is kept."""
+    kept = incumbents if isinstance(spec.target, SimulatedTarget) else incumbents[-1:]
+    return [(rounded(share), rounded(score(values))) for share, values in kept]
+
+
+def rounded(number: float) -> float:
+    return float(f"{number:.6g}")
+
+
 def exact_score(spec: JobSpec) -> Score:
     """A simulated scenario's expected cost on its test instances, free of noise."""
     space = Space(spec.space)
@@ -72,3 +83,10 @@ def store(trajectory: Trajectory, folder: Path = PEER_RESULTS) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     with (folder / f"{trajectory.scenario}.jsonl").open("a") as file:
         file.write(trajectory.model_dump_json() + "\n")
+
+
+def forget(scenario: str, configurator: str, folder: Path) -> None:
+    others = [each for each in stored(scenario, folder=folder) if each.configurator != configurator]
+    (folder / f"{scenario}.jsonl").unlink(missing_ok=True)
+    for each in others:
+        store(each, folder)

@@ -1,9 +1,9 @@
-"""Run the original configurators on simulated scenarios, and store what is not yet stored."""
+"""Run the original configurators on scenarios, simulated or real, and store what is not yet stored."""
 
 import argparse
 from pathlib import Path
 
-from benchmarks.peers.running import run_simulated_peer
+from benchmarks.peers.running import run_peer, solver_of
 from benchmarks.peers.setups import PEERS
 from benchmarks.trajectories import BENCHMARKS, PEER_RESULTS, store, stored
 from tunery_core.scenario import load_scenario
@@ -25,7 +25,8 @@ for seed in range(1, options.seeds + 1):
                 continue
             if any(each.seed == seed for each in stored(spec.name, name, options.results)):
                 continue
-            result = run_simulated_peer(name, spec, seed)
+            with solver_of(spec) as solver:
+                result = run_peer(name, spec, seed, *solver)
             store(result, options.results)
             print(
                 f"{spec.name} {name} seed {seed}: {result.default_cost / result.cost:.2f}× the default, "

@@ -3,26 +3,35 @@
 import os
 import subprocess
 import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from benchmarks.peers.setups import PEERS, Task
 from benchmarks.peers.solver_server import Account, Solve, serving
-from benchmarks.trajectories import Score, Trajectory, exact_score
+from benchmarks.real_solver import real_solver
+from benchmarks.trajectories import Score, Trajectory, exact_score, rounded, scored
 from tunery_core.errors import TuneryError
 from tunery_core.simulation import load_model
 from tunery_core.space import Space
 from tunery_proto.jobs import JobSpec
+from tunery_proto.simulation import SimulatedTarget
 
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "LOKY_MAX_CPU_COUNT"), "1")
 
 
-def run_simulated_peer(name: str, spec: JobSpec, seed: int) -> Trajectory:
-    model = load_model(spec.target, Space(spec.space))
-
-    def solve(vector, instance, run_seed, _cap):
-        return model.run(vector, spec.train[instance].name, run_seed)
-
-    return run_peer(name, spec, seed, solve, exact_score(spec))
+@contextmanager
+def solver_of(spec: JobSpec) -> Iterator[tuple[Solve, Score]]:
+    """How to run a scenario's solver, simulated or real, and how to score a configuration on it."""
+    if isinstance(spec.target, SimulatedTarget):
+        model = load_model(spec.target, Space(spec.space))
+        yield (
+            lambda vector, number, seed, _cap: model.run(vector, spec.train[number].name, seed),
+            exact_score(spec),
+        )
+    else:
+        with real_solver(spec) as solver:
+            yield solver.solve, solver.score
 
 
 def run_peer(name: str, spec: JobSpec, seed: int, solve: Solve, score: Score) -> Trajectory:
@@ -39,14 +48,14 @@ def run_peer(name: str, spec: JobSpec, seed: int, solve: Solve, score: Score) ->
         scenario=spec.name,
         configurator=name,
         seed=seed,
-        default_cost=_rounded(score(default)),
-        incumbents=[(_rounded(share), _rounded(score(values))) for share, values in incumbents],
+        default_cost=rounded(score(default)),
+        incumbents=scored(spec, incumbents, score),
         best=incumbents[-1][1] if incumbents else default,
         configurations=len(account.tried),
         runs=account.runs,
-        capped_share=_rounded(account.capped / account.runs),
-        solver_seconds=_rounded(account.solver_seconds),
-        own_cpu_seconds=_rounded(own_cpu_seconds),
+        capped_share=rounded(account.capped / account.runs),
+        solver_seconds=rounded(account.solver_seconds),
+        own_cpu_seconds=rounded(own_cpu_seconds),
         limits=peer.limits,
     )
 
@@ -74,7 +83,3 @@ def _run_process(name: str, account: Account, seed: int, folder: Path) -> float:
     if status or not account.runs:
         raise TuneryError(f"{name} failed on {account.spec.name}:\n{log.read_text()[-3000:]}")
     return usage.ru_utime + usage.ru_stime
-
-
-def _rounded(number: float) -> float:
-    return float(f"{number:.6g}")

@@ -65,10 +65,13 @@ def _facts(task: Task) -> dict[str, float]:
 
 def _irace(task: Task) -> list[str]:
     space = Space(task.spec.space)
-    (task.folder / "parameters.txt").write_text(write_space(space.spec, "irace"))
+    plain = tuple(parameter.model_copy(update={"switch": None}) for parameter in space.parameters)
+    parameters = write_space(space.spec.model_copy(update={"parameters": plain}), "irace")
+    (task.folder / "parameters.txt").write_text(parameters)
+    names = [line.split()[0] for line in parameters.splitlines()[: len(plain)]]
     default = space.values(space.default)
     row = [f'"{default[name]}"' if name in default else "NA" for name in space.names]
-    (task.folder / "default.txt").write_text(f"{' '.join(space.names)}\n{' '.join(row)}\n")
+    (task.folder / "default.txt").write_text(f"{' '.join(names)}\n{' '.join(row)}\n")
     facts = [f"{name}={value}" for name, value in _facts(task).items()]
     return [str(installed("r/bin/Rscript")), str(DRIVERS / "irace.R"), *facts]
 

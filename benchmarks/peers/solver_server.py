@@ -1,10 +1,10 @@
 """The solver as the peers see it: a line protocol on loopback, which also counts what they spend.
 
-A request is SMAC's call string, `instance specifics cap runlength seed -name value ...`, and the
-reply is SMAC's result line. `incumbent -name value ...` announces the best configuration so far.
+A request is SMAC's call string, `instance specifics cap runlength seed -name 'value' ...`, and the
+reply is SMAC's result line. `incumbent -name 'value' ...` announces the best configuration so far.
 """
 
-import shlex
+import re
 import socketserver
 import threading
 from bisect import bisect_right
@@ -22,6 +22,7 @@ Solve = Callable[[Vector, int, int, float], SimulatedRun]
 
 CRASH_QUALITY = 1e12
 _SHORTEST_CAP = 1e-3
+_SWITCH = re.compile(r""" -(\S+) "?'([^']*)'""")
 
 
 @dataclass
@@ -46,14 +47,14 @@ class Account:
         return self.totals[-1] if self.totals else 0
 
     def reply(self, line: str) -> str:
-        words = shlex.split(line) if '"' in line else line.replace("'", "").split()
+        words, values = line.split(maxsplit=5), _SWITCH.findall(line)
         if words[0] == "incumbent":
-            self.announce(self.vector(_switches(words[1:])), self.solver_seconds)
+            self.announce(self.vector(values), self.solver_seconds)
             return "noted"
         seed = int(words[4])
         cutoff = self.spec.cutoff or float("inf")
         cap = min(max(float(words[2]), _SHORTEST_CAP), cutoff)
-        vector = self.vector(_switches(words[5:]))
+        vector = self.vector(values)
         run = self.solve(vector, int(words[0]), seed, cap)
         seconds = min(run.seconds, cap)
         self.totals.append(self.solver_seconds + seconds)
@@ -80,10 +81,6 @@ class Account:
 
     def _is_real(self, name: str) -> bool:
         return self.space.parameters[self.space.index[name]].kind == "real"
-
-
-def _switches(words: list[str]) -> Iterator[tuple[str, str]]:
-    return ((name.removeprefix("-"), value) for name, value in zip(words[::2], words[1::2], strict=True))
 
 
 @contextmanager

@@ -6,7 +6,7 @@ from pathlib import Path
 from tunery_core.errors import InputError
 
 
-def write_new_files(texts: Mapping[Path, str]) -> None:
+def write_new_files(texts: Mapping[Path, str | bytes]) -> None:
     for path in texts:
         if path.exists():
             raise InputError(
@@ -15,7 +15,7 @@ def write_new_files(texts: Mapping[Path, str]) -> None:
     for path, text in texts.items():
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
-            with path.open("x", encoding="utf-8") as file:
-                file.write(text)
+            with path.open("xb") as file:
+                file.write(text.encode() if isinstance(text, str) else text)
         except OSError as error:
             raise InputError(f"cannot write the file: {error.strerror}", "Check --out.", file=path) from None

@@ -7,6 +7,7 @@ from pathlib import Path
 import yaml
 
 from tunery.folder import JobFolder
+from tunery.new_files import write_new_files
 from tunery_core.errors import InputError
 from tunery_core.simulation.recordings import read_recorded_runs
 from tunery_core.space import Space
@@ -35,17 +36,11 @@ def write_simulated_copy(job: Path, out: Path) -> Path:
     settings = spec.model_dump(mode="json", include=kept, exclude_defaults=True) | {
         "objective": spec.objective
     }
-    files = {
-        RUNS: gzip.compress(content, mtime=0),
-        SPACE: write_space(spec.space, "yaml").encode(),
-        SCENARIO: yaml.safe_dump(scenario | settings, sort_keys=False, allow_unicode=True).encode(),
-    }
-    if taken := [name for name in files if (out / name).exists()]:
-        raise InputError(f"there is already a {taken[0]} here", "Choose another folder.", file=out)
-    try:
-        out.mkdir(parents=True, exist_ok=True)
-        for name, data in files.items():
-            (out / name).write_bytes(data)
-    except OSError as error:
-        raise InputError(f"cannot write here: {error.strerror}", "Choose another folder.", file=out) from None
+    write_new_files(
+        {
+            out / RUNS: gzip.compress(content, mtime=0),
+            out / SPACE: write_space(spec.space, "yaml"),
+            out / SCENARIO: yaml.safe_dump(scenario | settings, sort_keys=False, allow_unicode=True),
+        }
+    )
     return out / SCENARIO

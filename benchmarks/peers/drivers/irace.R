@@ -5,11 +5,13 @@ task <- setNames(lapply(pairs, function(pair) as.numeric(pair[2])), sapply(pairs
 timed <- task$timed == 1
 server <- socketConnection("127.0.0.1", task$port, blocking = TRUE, open = "r+", timeout = 86400, options = "no-delay")
 parameters <- readParameters("parameters.txt")
+# A switch is "--name ", with the name as it was before R's rules changed it.
+switches <- sub("^-", "", parameters$switches[parameters$names])
 
 ask <- function(head, configuration) {
   values <- unlist(configuration[parameters$names])
-  values <- values[!is.na(values)]
-  writeLines(paste(head, paste0("-", names(values), " '", values, "'", collapse = " ")), server)
+  active <- !is.na(values)
+  writeLines(paste(head, paste0(switches[active], "'", values[active], "'", collapse = " ")), server)
   strsplit(sub("^[^:]*: ", "", readLines(server, 1)), ", ")[[1]]
 }
 

@@ -1,0 +1,57 @@
+"""The shipped scenarios. The peers' stored results hold only while the generator stays as it is."""
+
+import numpy as np
+import pytest
+
+from benchmarks.trajectories import BENCHMARKS, exact_score, stored
+from tests.support.commands import PROJECT
+from tunery_core.scenario import load_scenario
+from tunery_core.simulation import load_model
+from tunery_core.space import Space
+
+EXAMPLES = PROJECT / "examples" / "simulated"
+HELD_OUT = sorted(BENCHMARKS.glob("held_out/*.yaml"))
+GENERATED = sorted(EXAMPLES.glob("*.yaml")) + HELD_OUT
+FINGERPRINTS = {
+    "held-out-a": 3.21614723,
+    "held-out-b": 2.89812018,
+    "held-out-c": 4.92157139,
+    "held-out-d": 3.6124093,
+    "held-out-e": 2.65807752,
+    "held-out-f": 3.3803758,
+    "additive": 2.19517685,
+    "good-default": 7.60785688,
+    "heavy-noise": 3.09952593,
+    "interactions": 4.36741558,
+    "large": 3.06135543,
+    "minefield": 3.13163333,
+    "misleading": 4.27092026,
+    "mixed-instances": 6.38073242,
+    "quality": 6.84308479,
+    "small-poor-default": 0.394981761,
+    "unbeatable": 2.88641757,
+}
+
+
+def fingerprint(spec):
+    """The mean log time of runs all over the space."""
+    space = Space(spec.space)
+    model = load_model(spec.target, space)
+    lower, upper = space.scales.lower, space.scales.upper
+    shares = np.random.RandomState(1).randint(0, 5, (40, len(space.names))) / 4
+    vectors = space.settle(np.clip(np.round(lower + shares * (upper - lower)), lower, upper))
+    runs = [model.run(vector, spec.train[seed].name, seed) for seed, vector in enumerate(vectors)]
+    return np.mean(np.log([run.quality or run.seconds for run in runs]))
+
+
+@pytest.mark.parametrize("path", GENERATED, ids=lambda path: path.stem)
+def test_the_generator_is_frozen(path):
+    assert fingerprint(load_scenario(path).spec) == pytest.approx(FINGERPRINTS[path.stem], rel=1e-7)
+
+
+@pytest.mark.parametrize("path", HELD_OUT, ids=lambda path: path.stem)
+def test_the_peers_stored_costs_still_hold(path):
+    spec = load_scenario(path).spec
+    score, results = exact_score(spec), stored(spec.name)
+    assert results
+    assert all(score(each.best) == pytest.approx(each.cost, rel=1e-5) for each in results)
