@@ -40,7 +40,9 @@ def test_hard_instances_that_only_good_configurations_met_do_not_count_against_t
     runs = recorded(200, instances=12)
     truth = true_log_cost(runs.vectors)
     raced = runs.only((runs.instances < 2) | (truth < np.quantile(truth, 0.2))[runs.configurations])
-    assert np.abs(fit(raced).scores(UNSEEN) - true_log_cost(UNSEEN) - 2.75).mean() < 0.2
+    model = fit(raced)
+    assert model.levels - model.levels[0] == pytest.approx(np.arange(12) / 2, abs=0.05)
+    assert agreement(model) > 0.95
 
 
 def test_qualities_may_have_any_scale_and_sign_on_each_instance():

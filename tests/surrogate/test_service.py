@@ -181,8 +181,8 @@ def test_challengers_are_new_allowed_and_good(ask, variant, objective):
 def test_smac2_minds_timeouts_that_a_geometric_mean_would_hide(ask):
     runs = recorded(instances=20)
     fast = runs.vectors[runs.configurations, 1] == 1
-    costs = np.where(fast, np.where(runs.instances < 4, 2000, 0.05), 5 + runs.vectors[runs.configurations, 0])
-    incumbent = int(np.bincount(runs.configurations, costs).argmin())
+    costs = np.where(fast, np.where(runs.instances < 8, 2000, 0.05), 5 + runs.vectors[runs.configurations, 0])
+    incumbent = int(runs.configurations[np.where(fast, 0, costs).argmax()])
     runs = replace(runs, costs=costs)
     logarithmic = ask(request(Choose(model=SMALL, candidates=pack(CANDIDATES), count=5), runs)).answer
     assert (unpack(logarithmic.vectors)[:, 1] == 1).all()

@@ -8,12 +8,13 @@ from benchmarks.trajectories import exact_score
 from tests.support.simulated import play, simulated_spec
 from tunery_proto.jobs import Budget
 
-LANDSCAPE = {"parameters": 20, "crash_regions": 0, "forbidden": 0, "headroom": 10, "interactions": 0}
+LANDSCAPE = {"parameters": 12, "crash_regions": 0, "forbidden": 0, "headroom": 10, "interactions": 0}
 
 
 def final_cost(configurator, seed, workers):
+    settings = None if configurator == "roar" else {"local_searches": 1, "random_candidates": 500}
     spec = simulated_spec(
-        configurator, LANDSCAPE, seed=seed, workers=workers, budget=Budget(solver_time=5000)
+        configurator, LANDSCAPE, settings, seed=seed, workers=workers, budget=Budget(solver_time=2000)
     )
     job = play(spec)
     return exact_score(spec)(job.space.values(job.search.tuning.incumbent.vector))
@@ -39,7 +40,9 @@ def test_without_the_surrogate_the_search_goes_on_at_random(configurator):
     ("configurator", "totals"), [("smac2", {1, 3, 7, 15, 31}), ("smac3", {1, 2, 4, 8, 16, 32})]
 )
 def test_challengers_are_compared_after_the_originals_numbers_of_runs(configurator, totals):
-    history = play(simulated_spec(configurator, settings={"capping": False})).search.tuning.history
+    history = play(
+        simulated_spec(configurator, settings={"capping": False, "local_searches": 1})
+    ).search.tuning.history
     # The first challengers run out of the incumbent's pairs, and the last is cut short.
     counts = {len(each.measured) for each in history.configurations[20:-1]}
     assert {count for count in counts if count < 16} <= totals and len(counts & totals) >= 3

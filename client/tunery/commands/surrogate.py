@@ -147,10 +147,10 @@ def importance(
 
 def _importance_lines(result: "Importance") -> list[str]:
     effects = [f"  {share:6.1%}  {name}" for name, share in result.main_effects.items() if share >= 0.0005]
-    steps = [
-        f"  {step.cost:>11.6g}  {', '.join(f'{name} = {value}' for name, value in step.changes.items()) or 'the default'}"
-        for step in result.ablation
-    ]
+    steps = []
+    for step in result.ablation:
+        changes = ", ".join(f"{name} = {value}" for name, value in step.changes.items())
+        steps.append(f"  {step.cost:>11.6g}  {changes or 'the default'}")
     if len(steps) > SHOWN + 1:
         steps[SHOWN:] = [f"  {result.ablation[-1].cost:>11.6g}  and {len(steps) - SHOWN} more changes"]
     return [

@@ -23,6 +23,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 SOURCES = Path(__file__).parent
 # Kernels allocate nothing, so they need no reference counts, which would cost more than a small node does.
 OPTIONS: dict[str, Any] = {"nogil": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
+STEP_OPTIONS: dict[str, Any] = OPTIONS | {"no_cpython_wrapper": True}
 
 
 def kernel(function: Function) -> Function:
@@ -34,12 +35,12 @@ def kernel(function: Function) -> Function:
 
 def step(function: Function) -> Function:
     """Compile a function that only kernels call."""
-    return cast(Function, numba.njit(no_cpython_wrapper=True, **OPTIONS)(function))
+    return cast(Function, numba.njit(**STEP_OPTIONS)(function))
 
 
 def inlined(function: Function) -> Function:
     """A step that becomes part of its caller. Passing a tuple of arrays costs more than a short loop."""
-    return cast(Function, numba.njit(no_cpython_wrapper=True, forceinline=True, **OPTIONS)(function))
+    return cast(Function, numba.njit(forceinline=True, **STEP_OPTIONS)(function))
 
 
 def _bit_instruction(emit: Callable[[Any, Any], Any]) -> Callable[[Any], int]:
@@ -87,7 +88,7 @@ def _cache_in(folder: Path, function: Callable[..., Any]) -> Any:
             return _source_stamp(Path(function.__code__.co_filename).parent)
 
     class Implementation(caching.CompileResultCacheImpl):
-        _locator_classes = [Locator]  # noqa: RUF012
+        _locator_classes = [Locator]
 
     class Cache(caching.FunctionCache):
         _impl_class = Implementation

@@ -11,9 +11,9 @@ import numpy as np
 from tunery_core.arrays import Floats, Integers
 from tunery_core.errors import InputError
 from tunery_core.forest import descent
+from tunery_core.forest.best_splits import Histogram
 from tunery_core.forest.binning import Binning, Codes
 from tunery_core.forest.growing import MOST_DEPTH, NODE, Nodes, Rule, Sample, Workspace, grow_tree
-from tunery_core.forest.best_splits import Histogram
 from tunery_core.forest.random_splits import Side
 
 FEWEST_TO_REFINE = 8
@@ -83,7 +83,7 @@ class TrainingSet:
 
 
 def _learn_binning(inputs: Inputs, members: Integers, weights: Floats, responses: Floats) -> Binning:
-    weight = np.bincount(members, weights, len(inputs.rows))
+    weight = np.bincount(members, weights, len(inputs.rows)).astype(np.float64)
     used = weight > 0
     means = np.bincount(members, weights * responses, len(inputs.rows))[used] / weight[used]
     return Binning.learn(inputs.rows[used], inputs.levels, weight[used], means)

@@ -15,7 +15,7 @@ def average_ranks(runs: Runs) -> Floats:
     cells, cell = np.unique(runs.instances * len(runs.vectors) + runs.configurations, return_inverse=True)
     instances, configurations = np.divmod(cells, len(runs.vectors))
     sizes = np.bincount(instances)[instances]
-    ranks = _ranks(np.bincount(cell, runs.costs) / np.bincount(cell), instances) / sizes
+    ranks = ranks_within(np.bincount(cell, runs.costs) / np.bincount(cell), instances) / sizes
     met = np.bincount(configurations, sizes > 1, len(runs.vectors))
     return np.bincount(configurations, ranks * (sizes > 1), len(runs.vectors)) / np.where(
         met > 0, met, np.nan
@@ -25,13 +25,13 @@ def average_ranks(runs: Runs) -> Floats:
 def rank_correlation(first: Floats, second: Floats) -> float | None:
     """Spearman's, over the pairs without NaN. None if either side is constant."""
     known = ~np.isnan(first) & ~np.isnan(second)
-    ranks = [_ranks(side[known].round(12), np.zeros(known.sum(), np.int64)) for side in (first, second)]
+    ranks = [ranks_within(side[known].round(12), np.zeros(known.sum(), np.int64)) for side in (first, second)]
     if known.sum() < 2 or min(np.ptp(ranks[0]), np.ptp(ranks[1])) == 0:
         return None
-    return float(np.corrcoef(*ranks)[0, 1])
+    return float(np.corrcoef(ranks[0], ranks[1])[0, 1])
 
 
-def _ranks(values: Floats, groups: Integers) -> Floats:
+def ranks_within(values: Floats, groups: Integers) -> Floats:
     """Within each group: the number of lower values, plus half of the equal ones."""
     distinct, dense = np.unique(values, return_inverse=True)
     keys = groups * len(distinct) + dense

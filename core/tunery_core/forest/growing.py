@@ -84,7 +84,7 @@ def grow_tree(
         one_configuration = configurations.member_of_row[rows[0]] == configurations.member_of_row[rows[-1]]
         splittable = depth < rule.max_depth and (rule.per_instance or not one_configuration)
         if splittable and _worth_splitting(rows, room.drawn, sample.responses, rule.min_split):
-            node_seed = np.int64(scramble(seed ^ scramble(node)))
+            node_seed = int(np.int64(scramble(seed ^ scramble(node))))
             kept = _split(rows, configurations, instances, rule, node_seed, room, bins, node)
         if kept == 0 or kept == len(rows):
             nodes[node]["left"] = nodes[node]["column"] = nodes[node]["mask"] = nodes[node]["threshold"] = 0
@@ -195,7 +195,7 @@ def _group(rows: Indices, side: Side, drawn: Floats) -> tuple[int, float, float]
     members, running = side.members, side.running_sums
     groups, previous, weight, total = np.uint64(0), -1, 0.0, 0.0
     for row in rows:
-        member = np.int64(side.member_of_row[row])
+        member = int(np.int64(side.member_of_row[row]))
         groups += np.uint64(member != previous)
         weight += drawn[row, 0]
         total += drawn[row, 1]

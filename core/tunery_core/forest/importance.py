@@ -30,11 +30,12 @@ def main_effects(model: PerformanceModel, seed: int = 1) -> Floats:
         return np.zeros(len(space.names))
     units = space.to_unit(vectors)
     cells = np.where(space.categorical, units, np.minimum(np.floor(units * INTERVALS), INTERVALS - 1))
-    return np.array([_explained(column, scores) for column in cells.T]) / (scores.var() * len(scores))
+    total = scores.var() * len(scores)
+    return np.array([_explained(column, scores) / total for column in cells.T])
 
 
 def _explained(cells: Floats, scores: Floats) -> float:
-    """The sum of squares between the cells, less what sampling alone would put there."""
+    """The sum of squares between the cells, less what sampling alone would put there. NaN is no cell."""
     active = ~np.isnan(cells)
     members, scores = cells[active].astype(np.int64), scores[active]
     counts = np.bincount(members)

@@ -35,7 +35,7 @@ def principal_components(features: Features | None, seen: Flags, most: int) -> F
     matrix /= np.nanmax(np.abs(matrix), axis=0)
     matrix = np.nan_to_num((matrix - np.nanmean(matrix[seen], axis=0)) / np.nanstd(matrix[seen], axis=0))
     if matrix.shape[1] < most:
-        return matrix
+        return np.asarray(matrix)
     _, strengths, directions = np.linalg.svd(matrix[seen], full_matrices=False)
     directions = directions[:most][strengths[:most] > 1e-8 * strengths[0]]
     # A direction's sign and last digits depend on the machine; answers must not.

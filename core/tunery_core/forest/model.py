@@ -1,8 +1,8 @@
 """A solver's performance, learnt from its runs (Pérez Cáceres, Bischl and Stützle, 2017)."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import cycle
 from typing import Self
 
 import numpy as np
@@ -11,6 +11,7 @@ from tunery_core.arrays import Flags, Floats, Integers
 from tunery_core.errors import InputError
 from tunery_core.forest.censoring import impute
 from tunery_core.forest.ensemble import AveragedForest, Forest, ForestSettings, Inputs, TrainingSet
+from tunery_core.forest.evaluation import ranks_within
 from tunery_core.forest.inputs import (
     configuration_inputs,
     numeric_inputs,
@@ -147,13 +148,14 @@ def _views(guesses: Floats, levels: Floats) -> Floats:
     The response itself; its rank, on which one drastic parameter cannot hide the others; and the response with
     its instance's level, which first sorts the easy instances from the hard.
     """
-    views = np.empty((np.lcm(len(guesses), 3), guesses.shape[1]))
-    for turn, row in zip(range(len(views)), cycle(guesses)):
-        if turn % 3 == 1:
-            _, places, ties = np.unique(row, return_inverse=True, return_counts=True)
-            row = (np.cumsum(ties) - ties / 2)[places]
-        views[turn] = row + levels if turn % 3 == 2 else row
-    return views
+    together = np.zeros(len(levels), np.int64)
+    views: list[Callable[[Floats], Floats]] = [
+        lambda row: row,
+        lambda row: ranks_within(row, together),
+        lambda row: row + levels,
+    ]
+    turns = range(np.lcm(len(guesses), len(views)))
+    return np.array([views[turn % len(views)](guesses[turn % len(guesses)]) for turn in turns])
 
 
 def _with_unseen(levels: Floats, seen: Flags, components: Floats) -> Floats:

@@ -104,7 +104,7 @@ def highest_gain(gains: Singles) -> int:
     """Positive floats sort as their bits do, and a maximum of integers needs no branches."""
     best = -1
     for column in range(len(gains)):
-        best = max(best, np.int64(np.float32(gains[column]).view(np.int32)) << 16 | column)
+        best = max(best, int(np.int64(np.float32(gains[column]).view(np.int32))) << 16 | column)
     return best & 0xFFFF if best >= 0 else -1
 
 

@@ -71,7 +71,7 @@ def instance_levels(runs: Runs, responses: Floats, weights: Floats) -> Floats:
     effect are random effects, so those with few runs are drawn towards the mean.
     """
     mean = np.average(responses, weights=weights)
-    noise = np.average((responses - mean) ** 2, weights=weights) / 3
+    noise = float(np.average((responses - mean) ** 2, weights=weights)) / 3
     levels = np.zeros(runs.instance_count)
     if not noise > 0:
         return np.asarray(levels + mean)
@@ -81,12 +81,14 @@ def instance_levels(runs: Runs, responses: Floats, weights: Floats) -> Floats:
     )
     spreads, least = [noise, noise], noise * 1e-6
     for _ in range(ROUNDS):
-        damped = [count + noise / spread for count, spread in zip(counts, spreads, strict=True)]
+        damped: list[Floats] = [
+            np.asarray(count + noise / spread) for count, spread in zip(counts, spreads, strict=True)
+        ]
         levels, effects = _solve(runs, responses - mean, weights, damped[0], damped[1], levels)
         residuals = responses - mean - levels[runs.instances] - effects[runs.configurations]
         doubt = sum(np.sum(count * noise / each) for count, each in zip(counts, damped, strict=True))
         spreads = [
-            max(np.mean((found**2 + noise / each)[count > 0]), least)
+            max(float(np.mean((found**2 + noise / each)[count > 0])), least)
             for found, each, count in zip((levels, effects), damped, counts, strict=True)
         ]
         noise = max((np.sum(weights * residuals**2) + doubt) / weights.sum(), least)

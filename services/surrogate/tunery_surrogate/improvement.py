@@ -52,7 +52,7 @@ def fit_improvement(question: Challengers, evidence: Evidence) -> Improvement | 
     else:
         best = predict(runs.vectors)[0].min()
     formula = log_exponential_improvement if exponential else log_improvement
-    return lambda vectors: np.fmax(formula(*predict(vectors), best), HOPELESS)
+    return lambda vectors: np.fmax(formula(*predict(vectors), float(best)), HOPELESS)
 
 
 def _comparable_costs(runs: Runs) -> Floats:

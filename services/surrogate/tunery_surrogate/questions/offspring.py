@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from tunery_core.arrays import Floats, pack, unpack
+from tunery_core.arrays import Flags, Floats, pack, unpack
 from tunery_core.errors import InputError
 from tunery_core.forest.binning import Codes
 from tunery_core.forest.ensemble import Forest, ForestSettings, Inputs, TrainingSet
@@ -66,9 +66,7 @@ def _best_leaves(forest: Forest, parents: Codes) -> Codes:
     return origins[np.argsort(forest.values[places], kind="stable")[:TARGETED_LEAVES]]
 
 
-def _novelty(
-    parents: Floats, from_second: np.ndarray, population: Floats, rng: np.random.Generator
-) -> Floats:
+def _novelty(parents: Floats, from_second: Flags, population: Floats, rng: np.random.Generator) -> Floats:
     """From 0 to 1 among the candidates: in how many of some genes each differs from its nearest neighbours."""
     genes = rng.permutation(parents.shape[1])[: max(1, round(COMPARED_SHARE * parents.shape[1]))]
     first, second = (np.abs(population[:, genes] - parent[genes]).T > SAME_WITHIN for parent in parents)
