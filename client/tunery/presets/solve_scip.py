@@ -6,7 +6,7 @@ each, and branching and nodeselection, which name the rule that comes first.
 
 import sys
 
-from pyscipopt import SCIP_PARAMSETTING, Model
+from pyscipopt import Model, scip
 
 FIRST_PRIORITY = 10_000_000
 
@@ -20,7 +20,7 @@ for part, set_emphasis in [
     ("separating", model.setSeparating),
 ]:
     if (emphasis := settings.pop(part, "default")) != "default":
-        set_emphasis(getattr(SCIP_PARAMSETTING, emphasis.upper()))
+        set_emphasis(getattr(scip.PY_SCIP_PARAMSETTING, emphasis.upper()))
 for part, priority in [("branching", "priority"), ("nodeselection", "stdpriority")]:
     if (rule := settings.pop(part, "default")) != "default":
         model.setParam(f"{part}/{rule}/{priority}", FIRST_PRIORITY)

@@ -40,6 +40,7 @@ def scenario_files(
     preset: Preset, solver: str, parts: tuple[list[str], list[str]], out: Path, cutoff: float, budget: float
 ) -> dict[str, str]:
     """Each file's name and text."""
+    out = out.resolve()
     files = {
         f"{part}.txt": "".join(shlex.quote(os.path.relpath(path, out)) + "\n" for path in paths)
         for part, paths in zip(("train", "test"), parts, strict=True)

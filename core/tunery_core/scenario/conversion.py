@@ -16,7 +16,7 @@ def convert_scenario(path: Path, folder: Path, configurator: str | None = None) 
     translation = translate(read_text(path, MAX_BYTES), path, configurator, workers=None)
     if translation is None:
         raise InputError("this is no scenario of another tool", "Those have lines of key = value.", file=path)
-    mapping = with_paths(translation.mapping, lambda named: os.path.relpath(named, folder))
+    mapping = with_paths(translation.mapping, lambda named: os.path.relpath(named, folder.resolve()))
     mapping["name"] = path.resolve().parent.name
     ordered = {key: mapping[key] for key in ScenarioKeys.model_fields if key in mapping}
     return yaml.safe_dump(ordered, sort_keys=False, width=10_000, allow_unicode=True), translation.notices

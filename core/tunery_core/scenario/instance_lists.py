@@ -41,7 +41,7 @@ def read_lines(path: Path) -> list[tuple[int, str]]:
     text = read_text(path, 256 * MIB)
     if "\0" in text:
         raise InputError("the file is not UTF-8 text", "Save it as UTF-8.", file=path)
-    return content_lines(text)
+    return [(number, line) for number, line in content_lines(text) if line.strip(",;\t ")]
 
 
 def content_lines(text: str) -> list[tuple[int, str]]:

@@ -33,7 +33,8 @@ def read_features(path: Path, train: Sequence[Instance], test: Sequence[Instance
             "Start with a header, and name each instance in the first column.",
             file=path,
         )
-    values = np.column_stack([table.numbers(column) for column in range(1, len(table.columns))])[rows]
+    values = np.column_stack([table.numbers(column) for column in range(1, len(table.columns))])
+    values = values[np.array(rows)]
     cells = values.astype(object)
     cells[np.isnan(values) | np.isin(values, MISSING_FEATURES)] = None
     return Features(names=tuple(table.names[1:]), rows=cells.tolist())

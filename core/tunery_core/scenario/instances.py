@@ -75,11 +75,10 @@ class _Finder:
                 found = list(self._entries(list(given), where))
             if not found:
                 raise InputError("the list is empty", "Name at least one instance.")
-        unique = list({(identity, each.seed): (identity, each) for identity, each in found[::-1]}.values())
-        if len(unique) == len(found):
-            return found
-        self.reading.notices.append(f"Repeated {where[-1]} instances count once: {len(found) - len(unique)}.")
-        return unique[::-1]
+        unique = list({(identity, each.seed): (identity, each) for identity, each in found}.values())
+        if repeated := len(found) - len(unique):
+            self.reading.notices.append(f"Repeated {where[-1]} instances count once: {repeated}.")
+        return unique
 
     def _named(self, written: str) -> Iterator[Found]:
         path = self.reading.path(written)

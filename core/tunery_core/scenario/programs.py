@@ -10,6 +10,7 @@ import sys
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+from tunery_core.command_line import OWN_PYTHON
 from tunery_core.errors import InputError
 from tunery_core.scenario.reading import Reading, absolute, describe
 from tunery_proto.files import File
@@ -70,8 +71,8 @@ class Workplace:
         name, path = words[0], absolute(words[0], folder)
         if re.match(r"\w+=", name):
             raise InputError(f"'{name}' is not a program", "Set variables in target.env.")
-        if name == "{python}":
-            return "python" if self.elsewhere else sys.executable
+        if name == OWN_PYTHON:
+            return name if self.elsewhere else sys.executable
         if "/" not in name and shutil.which(name, path=self.env.get("PATH")):
             return name
         if os.path.isfile(path):

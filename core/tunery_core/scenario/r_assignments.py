@@ -1,7 +1,9 @@
 """The R assignments of an irace scenario. They are parsed, never run."""
 
+import math
 import operator
 import re
+from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -31,7 +33,13 @@ STRING: /"([^"\\\n]|\\.)*"|'([^'\\\n]|\\.)*'/
 %ignore /\s+|#[^\n]*/
 """
 _CONSTANTS = {"TRUE": 1, "T": 1, "FALSE": 0, "F": 0, "NULL": None, "NA": None, "Inf": float("inf")}
-_OPERATORS = {"+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.truediv, "^": pow}
+_OPERATORS: dict[str, Callable[[float, float], float]] = {
+    "+": operator.add,
+    "-": operator.sub,
+    "*": operator.mul,
+    "/": operator.truediv,
+    "^": math.pow,
+}
 _JOINERS = {"file.path": "/", "paste0": "", "paste": " "}
 _MAX_LENGTH = 100_000
 _REMEDY = "R code is not run here. Write key = value, with quotes around text."

@@ -9,6 +9,7 @@ import re
 import stat
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import lru_cache
 from pathlib import Path
 
 from tunery_core.errors import InputError, suggest
@@ -16,6 +17,7 @@ from tunery_core.yaml_files import YamlFile
 from tunery_proto.files import File
 
 MAX_FILES = 1_000_000
+_real = lru_cache(maxsize=256)(os.path.realpath)
 
 
 @dataclass
@@ -61,6 +63,7 @@ def expand(written: str, base: Path) -> list[str]:
 
 
 def absolute(written: str | Path, base: str | Path) -> str:
+    base = _real(base) if ".." in str(written) else base  # a link's parent is its destination's
     return os.path.normpath(os.path.join(base, os.path.expanduser(written)))
 
 

@@ -12,7 +12,7 @@ from typing import Any
 
 import cloudpickle
 
-from tunery_core.command_line import check_placeholders, value_text
+from tunery_core.command_line import check_placeholders, placeholders, value_text
 from tunery_core.errors import InputError, suggest
 from tunery_core.scenario.keys import CommandKeys, FunctionKeys, ProcessKeys, WrapperKeys
 from tunery_core.scenario.programs import Workplace
@@ -73,9 +73,9 @@ def _fields(keys: ProcessKeys, place: Workplace, *without: str) -> dict[str, Any
 def _command(keys: CommandKeys, space: SpaceSpec, reading: Reading) -> CommandTarget:
     place = _workplace(keys, reading)
     with reading.source.at("target", "command"):
-        command = place.private_command(keys.command)
+        command = _template(keys.command, place)
     with reading.source.at("target", "checker"):
-        checker = place.private_command(keys.checker) if keys.checker else None
+        checker = _template(keys.checker, place) if keys.checker else None
     target = CommandTarget(**_fields(keys, place) | {"command": command, "checker": checker})
     names = [parameter.name for parameter in space.parameters]
     conditional = [parameter.name for parameter in space.parameters if parameter.parents()]
@@ -86,6 +86,14 @@ def _command(keys: CommandKeys, space: SpaceSpec, reading: Reading) -> CommandTa
             check_placeholders(alone, names, conditional)
     _check_value_formats(target, space, reading)
     return target
+
+
+def _template(words: list[str], place: Workplace) -> tuple[str, ...]:
+    """Braces in the name of the scenario's folder are no placeholders."""
+    folder = escaped = str(place.reading.base)
+    for name in set(placeholders((folder,))):
+        escaped = escaped.replace(f"{{{name}}}", f"{{{{{name}}}}}")
+    return tuple(word.replace(folder, escaped) for word in place.private_command(words))
 
 
 def _check_value_formats(target: CommandTarget, space: SpaceSpec, reading: Reading) -> None:
