@@ -65,7 +65,7 @@ def print_findings(findings: dict[str, Any], folder: Path | None, as_json: bool)
     if as_json:
         print(json.dumps(findings, allow_nan=False))
     else:
-        print("\n".join(_printable(line) for line in _findings_lines(findings)))
+        print("\n".join(printable(line) for line in _findings_lines(findings)))
     if folder:
         print(f"\nReport: {folder / REPORT_FILE}", file=sys.stderr if as_json else sys.stdout)
 
@@ -86,5 +86,5 @@ def _findings_lines(findings: dict[str, Any]) -> list[str]:
     return lines
 
 
-def _printable(line: str) -> str:
+def printable(line: str) -> str:
     return "".join(character if character.isprintable() else " " for character in line)

@@ -15,6 +15,8 @@ from tunery_proto.space import SpaceSpec
 MAX_JOBS = 100_000
 MAX_REPETITIONS = 1000
 DEFAULT = "default"
+ID_PREFIX = "study-"
+ID_PATTERN = rf"^{ID_PREFIX}[0-9a-f]{{12}}$"
 
 Name = Annotated[str, Field(min_length=1, max_length=200)]
 Factor = Annotated[float, Field(ge=1e-6, le=1e6)]
@@ -173,6 +175,11 @@ class StudyStatus(Document):
     def progress(self) -> float:
         steps = self.cost.searches + self.scenarios + 1
         return (self.searches_ended + self.validations_ended + (self.state is StudyState.DONE)) / steps
+
+
+class StudyList(Document):
+    studies: tuple[StudyStatus, ...]
+    """The newest first."""
 
 
 class Score(Document):

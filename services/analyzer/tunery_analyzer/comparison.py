@@ -1,18 +1,22 @@
 """What a table of results shows: who is best where, who ranks first, and who adds most to a portfolio."""
 
+import math
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from tunery_analyzer.document import (
+    MISSING,
     Block,
+    Cell,
     Report,
     Section,
     Table,
     counted,
     listed,
     number_cell,
+    plain_number,
     text_cell,
 )
 from tunery_analyzer.plots.bars import contributions
@@ -27,12 +31,19 @@ from tunery_core.arrays import Flags, Floats
 class Standing:
     """The contenders' standing on some of the scenarios."""
 
-    key: str
-    label: str
+    kind: str
     test: RankTest
     shapley: Floats
     marginal: Floats
     improved: int
+
+    @property
+    def key(self) -> str:
+        return self.kind.replace("-", "_")
+
+    @property
+    def label(self) -> str:
+        return f"{self.kind} scenarios ({self.test.scenarios:,})"
 
 
 def compare(title: str, results: Results, subset: tuple[str, Flags] | None = None) -> Report:
@@ -61,8 +72,7 @@ def _standing(results: Results, kind: str, chosen: Flags) -> Standing:
         reference = np.where(np.isnan(costs[:, results.default]), reference, costs[:, results.default])
     scores = portfolio_scores(costs[:, results.configurators], reference)
     return Standing(
-        key=kind.replace("-", "_"),
-        label=f"{kind} scenarios ({len(costs):,})",
+        kind=kind,
         test=rank_test(costs),
         shapley=shapley_values(scores),
         marginal=marginal_contributions(scores),
@@ -160,13 +170,20 @@ def _results(results: Results, best: Flags, p_values: Floats) -> list[Block]:
     elif results.repetitions:
         caption += " No ties are marked: that takes four repetitions each, also of the best."
     rows = [
-        [text_cell(scenario)]
-        + [number_cell(value, best=top, tied=tie) for value, top, tie in zip(*marked, strict=True)]
-        for scenario, *marked in zip(
-            results.scenarios, results.values.tolist(), best.tolist(), tied.tolist(), strict=True
-        )
+        [text_cell(scenario), *_row(results.values[row].tolist(), best[row].tolist(), tied[row].tolist())]
+        for row, scenario in enumerate(results.scenarios)
     ]
     return [Table("results", caption, ["scenario", *results.contenders], rows)]
+
+
+def _row(values: list[float], best: list[bool], tied: list[bool]) -> list[Cell]:
+    """With as many digits as it takes to tell the best from the rest."""
+    for digits in range(5, 18):
+        texts = [plain_number(value, digits) for value in values]
+        if texts.count(texts[best.index(True)]) == sum(best):
+            break
+    cells = zip(values, texts, best, tied, strict=True)
+    return [MISSING if math.isnan(cell[0]) else Cell(*cell) for cell in cells]
 
 
 def _ranks(results: Results, standings: list[Standing]) -> list[Block]:
@@ -184,7 +201,7 @@ def _ranks(results: Results, standings: list[Standing]) -> list[Block]:
         + [number_cell(standing.test.mean_ranks[column], ".2f") for standing in standings]
         for column in np.argsort(standings[0].test.mean_ranks, kind="stable")
     ]
-    header = ["configurator", *(standing.label for standing in standings)]
+    header = ["configurator", *(standing.kind for standing in standings)]
     basis = "" if results.rank_values is None else " on times without the penalty for failures"
     return [*figures, Table("ranks", f"Mean ranks{basis}; 1 is best.", header, rows)]
 
@@ -219,7 +236,7 @@ def _portfolio(results: Results, standings: list[Standing]) -> list[Block]:
         + [number_cell(values[at], ".3f") for one in standings for values in (one.shapley, one.marginal)]
         for at in np.argsort(-standings[0].shapley, kind="stable")
     ]
-    header = [f"{kind}, {one.label}" for one in standings for kind in ("Shapley", "marginal")]
+    header = [f"{kind}, {one.kind}" for one in standings for kind in ("Shapley", "marginal")]
     explanation = (
         "An oracle picks the best configurator for each scenario, and earns 1 for the whole of the best "
         "improvement there. The Shapley value is a configurator's fair share of those earnings. Its marginal "

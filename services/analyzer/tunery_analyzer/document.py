@@ -1,6 +1,7 @@
 """What a report says, apart from the format that it is written in."""
 
 import math
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
@@ -14,6 +15,11 @@ def number(value: float, digits: int = 3) -> str:
     if value == 0 or not 1e-4 <= abs(value) < 1e12:
         return f"{value:.{digits}g}"
     return f"{value:,.{max(0, digits - 1 - math.floor(math.log10(abs(value))))}f}"
+
+
+def plain_number(value: float, digits: int) -> str:
+    """The same without trailing zeros, which would claim a precision that a user's figure may not have."""
+    return re.sub(r"\.0*$|(\.\d*?)0+$", r"\1", number(value, digits))
 
 
 def counted(amount: int, noun: str) -> str:
@@ -77,7 +83,8 @@ class Figure:
     """In inches. All figures are equally narrow, so that a phone shows them whole."""
     top: float = 0.15
     """Inches above the axes, for a legend."""
-    left: float = 0.72
+    left: float = 0.78
+    title: str = ""
 
 
 @dataclass(frozen=True)

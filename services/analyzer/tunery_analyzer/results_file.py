@@ -9,7 +9,7 @@ import numpy as np
 from tunery_analyzer.protocol import selection_probabilities, weighted_median
 from tunery_analyzer.results import Results
 from tunery_core.arrays import Flags, Floats, Integers
-from tunery_core.cells import MISSING_MARKS
+from tunery_core.cells import MISSING_MARKS, is_number
 from tunery_core.errors import InputError, suggest
 from tunery_core.tables import Column, Table, read_table
 
@@ -91,14 +91,10 @@ def _long(table: Table, value: str | None, notes: list[str]) -> _Rows:
 
 def _wide(table: Table, notes: list[str]) -> _Rows:
     repetition = table.find(*REPETITION)
-    label = table.find(*SCENARIO, *CONFIGURATOR)
-    if label is None:
-        label = next((at for at, column in enumerate(table.columns) if not _has_numbers(column)), 0)
-        if table.columns[label].name and any("." in cell for cell in table.columns[label].labels[:50]):
-            notes.append(f"The column '{table.columns[label].name}' names the scenarios.")
+    label = _label_column(table)
     columns = []
     for at, column in enumerate(table.columns):
-        if at in (label, repetition):
+        if at in (label, repetition) or (at == 0 and not column.name):  # the row numbers of pandas and R
             continue
         if _has_numbers(column) or all(cell.lower() in MISSING_MARKS for cell in column.labels):
             columns.append(at)
@@ -124,8 +120,22 @@ def _wide(table: Table, notes: list[str]) -> _Rows:
     return rows
 
 
+def _label_column(table: Table) -> int:
+    if (named := table.find(*SCENARIO, *CONFIGURATOR)) is not None:
+        return named
+    for at, column in enumerate(table.columns):
+        cells = [cell for cell in column.labels[:1000] if cell.lower() not in MISSING_MARKS]
+        if 2 * sum(map(is_number, cells)) < len(cells):
+            return at
+    if table.find("", "id", "name") == 0:
+        return 0
+    remedy = "Add a column 'scenario', or give that name to the one that has them."
+    raise InputError("no column names the scenarios", remedy, file=table.path, line=table.header_line)
+
+
 def _has_numbers(column: Column) -> bool:
-    return any(cell.lstrip("+-−.,")[:1].isdigit() for cell in column.labels)
+    """Also with a unit or a typo, which is then an error and not a reason to drop the column."""
+    return any(cell.lstrip("+-−.,<>~($")[:1].isdigit() for cell in column.labels)
 
 
 def _names(table: Table, position: int) -> tuple[list[str], Integers]:

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from tunery_analyzer.document import Block, Cell, Table, number, number_cell, text_cell
+from tunery_analyzer.document import Block, Cell, Table, counted, number, number_cell, text_cell
 from tunery_analyzer.jobs.runs import JobRuns
 from tunery_core.arrays import Floats, Integers
 from tunery_core.command_line import value_text
@@ -17,7 +17,8 @@ TREES = 60
 FEWEST_CONFIGURATIONS = 10
 MOST_RUNS = 20_000
 MOST_CONFIGURATIONS = 3000
-SMALL_SHARE = 0.02
+SMALL_SHARE = 0.03
+MOST_LISTED = 12
 LISTED_IN_FULL = 8
 _HEADER = ["parameter", "default", "best"]
 
@@ -47,29 +48,35 @@ def _with_gains(
 ) -> list[Block]:
     timed = runs.record.spec.objective == "runtime"
     whole = sum(gain for _, gain in steps if gain > 0)
-    major, minor = [], []
-    for names, gain in steps:
-        rows = [cells.pop(name) for name in names if name in cells]
-        if len(steps) > LISTED_IN_FULL and abs(gain) < SMALL_SHARE * whole:
-            minor += rows
-            continue
-        share = max(gain, 0) / whole
-        effect = Cell(gain, f"{np.exp(gain):.2f}×" if timed else number(gain))
-        shown = [effect, number_cell(share, ".0%", bar=share)]
-        major += [
-            [*row, *(shown if row is rows[0] else [Cell(None, "with it"), Cell(None, "")])] for row in rows
+    steps = sorted(steps, key=lambda step: -step[1])
+    listed = steps
+    if len(steps) > LISTED_IN_FULL:
+        listed = [step for step in steps[:MOST_LISTED] if step[1] >= SMALL_SHARE * whole] or steps[
+            :LISTED_IN_FULL
         ]
+
+    def effect(gain: float) -> Cell:
+        return Cell(gain, f"{np.exp(gain):.2f}×" if timed else number(gain))
+
+    rows: list[list[Cell]] = []
+    for names, gain in listed:
+        share = max(gain, 0) / whole
+        shown = [effect(gain), number_cell(share, ".0%", bar=share)]
+        for name in filter(cells.__contains__, names):
+            rows.append([*cells.pop(name), *shown])
+            shown = [Cell(None, "with it"), Cell(None, "")]
     caption = (
-        "The changes are made one after another, the most useful first. Their gains are estimates of a random "
-        "forest that has learnt from the search's runs, and need not add up to the measured difference."
+        "A random forest that has learnt from the search's runs walks from the default to the best, one change "
+        "at a time. Its gains are estimates: trust their order more than their size."
     )
     comparison = runs.record.status.test or runs.record.status.train
     if not (comparison and comparison.significant):
         caption += " The best is not significantly better than the default, so they may be noise."
-    blocks: list[Block] = [Table("changes", caption, [*_HEADER, "gain", "share"], major)] if major else []
-    if minor := minor + list(cells.values()):
-        rest = "; ".join(f"{name.text}: {before.text} → {after.text}" for name, before, after in minor)
-        blocks.append(f"Also changed, with little estimated effect: {rest}.")
+    blocks: list[Block] = [Table("changes", caption, [*_HEADER, "gain", "share"], rows)] if rows else []
+    if cells:
+        rest = effect(sum(gain for _, gain in steps[len(listed) :])).text
+        caption = f"{counted(len(cells), 'more change')}, none with much of a gain (together {rest})."
+        blocks.append(Table("other-changes", caption, _HEADER, list(cells.values()), folded=True))
     return blocks
 
 
@@ -105,7 +112,7 @@ def _training_rows(runs: JobRuns) -> Integers:
     """A sample of a large search that keeps every incumbent."""
     rng = np.random.default_rng(0)
     numbers = rng.permutation(np.unique(runs.configuration[runs.search]))[:MOST_CONFIGURATIONS]
-    incumbents = [0, *(incumbent.configuration for incumbent in runs.record.incumbents)]
+    incumbents = [incumbent.configuration for incumbent in runs.incumbents]
     rows = rng.permutation(np.flatnonzero(runs.search & np.isin(runs.configuration, [*numbers, *incumbents])))
     leading = np.isin(runs.configuration[rows], incumbents)
     return np.concatenate([rows[leading][: MOST_RUNS // 2], rows[~leading][:MOST_RUNS]])

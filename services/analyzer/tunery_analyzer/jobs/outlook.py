@@ -37,18 +37,19 @@ def outlook(runs: JobRuns, space: Space, incumbent_costs: Floats) -> Outlook:
     if status.runs < ENOUGH_RUNS or status.configurations < CONFIGURATIONS_PER_PARAMETER * len(space.free):
         size = f"{counted(status.runs, 'run')} of {tried} are few for {counted(len(space.free), 'parameter')}"
         return Outlook(False, f"It is too early to tell whether more budget would help: {quiet}, but {size}.")
-    return Outlook(True, f"More budget is unlikely to help much: {tried} were tried, and {quiet}.")
+    return Outlook(
+        True,
+        f"More budget for {status.configurator} is unlikely to help much: {tried} were tried, and {quiet}.",
+    )
 
 
 def _late_gain(runs: JobRuns, costs: Floats) -> float | None:
     """As a share of the time then, or of the whole gain in quality; None if it cannot be estimated."""
     record = runs.record
     half = record.status.solver_seconds / 2
-    early = [at for at, incumbent in enumerate(record.incumbents) if incumbent.solver_seconds <= half]
-    if runs.best == (record.incumbents[early[-1]].configuration if early else 0):
+    early = [at for at, incumbent in enumerate(runs.incumbents) if incumbent.solver_seconds <= half]
+    if runs.best == runs.incumbents[early[-1]].configuration:
         return 0.0
-    if not early:
-        return None
     signed = -costs if record.spec.maximize else costs
     whole = signed[early[-1]] if record.spec.objective == "runtime" else signed[0] - signed[-1]
     gain = signed[early[-1]] - signed[-1]

@@ -108,7 +108,7 @@ def _figures(runs: JobRuns, incumbent_costs: Floats) -> list[Block]:
     figures: list[Block] = []
     known = ~np.isnan(incumbent_costs)
     if known.any():
-        seconds = np.array([incumbent.solver_seconds for incumbent in record.incumbents])[known]
+        seconds = np.array([incumbent.solver_seconds for incumbent in runs.incumbents])[known]
         figures.append(
             incumbent_over_time(seconds, incumbent_costs[known], record.status.solver_seconds, penalised)
         )
@@ -143,7 +143,7 @@ def _budget(runs: JobRuns) -> list[Block]:
         return Table(name, caption, [heading, "runs", "time", "share"], rows)
 
     default, best = runs.configuration == 0, runs.configuration == runs.best
-    led = np.isin(runs.configuration, [incumbent.configuration for incumbent in runs.record.incumbents])
+    led = np.isin(runs.configuration, [incumbent.configuration for incumbent in runs.incumbents])
     owners = {
         "the default": default,
         "the best": best & ~default,

@@ -8,7 +8,7 @@ from operator import attrgetter
 import numpy as np
 
 from tunery_core.arrays import Flags, Floats, Integers
-from tunery_proto.jobs import JobRecord
+from tunery_proto.jobs import Incumbent, JobRecord
 from tunery_proto.runs import RunStatus
 from tunery_proto.surrogate import STATUS_CODES
 
@@ -31,7 +31,9 @@ class JobRuns:
     def __init__(self, record: JobRecord) -> None:
         runs = record.runs
         self.record = record
-        self.best = record.incumbents[-1].configuration if record.incumbents else 0
+        start = Incumbent(configuration=0, values={}, runs=0, solver_seconds=0, wall_seconds=0)
+        self.incumbents = [start, *record.incumbents]
+        self.best = self.incumbents[-1].configuration
         names: defaultdict[str, int] = defaultdict(count().__next__)
         self.instance: Integers = np.array([names[run.instance] for run in runs], dtype=np.int64)
         self.instances = len(names)
@@ -57,7 +59,9 @@ class JobRuns:
     def paired(self) -> Paired | None:
         """From the final test if there was one, else from the search. Only equal instances and seeds count."""
         for phase, rows in (("test", ~self.search), ("training", self.search)):
-            default, best = (self._by_pair(rows & (self.configuration == one)) for one in (0, self.best))
+            default, best = (
+                self._by_pair(np.flatnonzero(rows & (self.configuration == one))) for one in (0, self.best)
+            )
             if common := [pair for pair in default if pair in best]:
                 sides = [np.array([side[pair] for pair in common]) for side in (default, best)]
                 means = [self.by_instance(side) for side in sides]
@@ -67,27 +71,24 @@ class JobRuns:
         return None
 
     def incumbent_costs(self) -> Floats:
-        """Each incumbent's cost on the instances of the last, from the ones that they share; NaN if none.
+        """Each incumbent's cost, scaled from the runs that it shares with the last; NaN if there are none.
 
-        Incumbents have run on different instances, so their own means cannot be compared.
+        Incumbents have run on different instances and seeds, so their own means cannot be compared.
         """
-        numbers = [incumbent.configuration for incumbent in self.record.incumbents]
-        rows = np.flatnonzero(self.search & self.measured & np.isin(self.configuration, numbers))
-        last = self.by_instance(rows[self.configuration[rows] == self.best])
+        numbers = [incumbent.configuration for incumbent in self.incumbents]
+        rows = np.flatnonzero(self.search & np.isin(self.configuration, numbers))
+        owners = self.configuration[rows]
+        last = self._by_pair(rows[owners == self.best])
         costs = np.full(len(numbers), np.nan)
+        level = self.cost[list(last.values())].mean() if last else np.nan
         for position, number in enumerate(numbers):
-            own = self.by_instance(rows[self.configuration[rows] == number])
-            shared = ~np.isnan(own + last)
-            if not shared.any():
-                continue
-            if self.record.spec.objective == "runtime" and last[shared].sum() > 0:
-                costs[position] = np.nanmean(last) * own[shared].sum() / last[shared].sum()
-            else:
-                costs[position] = np.nanmean(last) + np.mean(own[shared] - last[shared])
+            own = self._by_pair(rows[owners == number])
+            if shared := [(row, last[pair]) for pair, row in own.items() if pair in last]:
+                mean, last_mean = self.cost[np.array(shared)].mean(axis=0)
+                is_ratio = self.record.spec.objective == "runtime" and last_mean > 0
+                costs[position] = level * mean / last_mean if is_ratio else level + mean - last_mean
         return costs
 
-    def _by_pair(self, rows: Flags) -> dict[tuple[str, int], int]:
+    def _by_pair(self, rows: Integers) -> dict[tuple[str, int], int]:
         runs = self.record.runs
-        return {
-            (runs[row].instance, runs[row].seed): row for row in np.flatnonzero(rows & self.measured).tolist()
-        }
+        return {(runs[row].instance, runs[row].seed): row for row in rows[self.measured[rows]].tolist()}

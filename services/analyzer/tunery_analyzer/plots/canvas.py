@@ -8,6 +8,7 @@ from typing import Any
 
 import matplotlib
 import matplotlib.figure
+import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.ticker import FixedLocator, FuncFormatter, MaxNLocator, NullLocator
@@ -19,6 +20,7 @@ BLUE, ORANGE, GREY, INK = "#0072b2", "#d55e00", "#8a93a3", "#1c2430"
 COLOURS = (BLUE, ORANGE, "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#5d3a9b", INK)
 MARKERS = "osD^vPX*<>"
 LEGEND_ROW = 0.21
+_TITLE, _BOTTOM, _RIGHT = 0.28, 0.52, 0.2
 _STYLE: Any = {
     "font.size": 10.5,
     "font.sans-serif": ["DejaVu Sans", "Verdana"],
@@ -41,9 +43,11 @@ def render(figure: Figure, *formats: str) -> list[bytes]:
     """Margins are fixed because automatic layout draws everything twice."""
     with _drawing, matplotlib.rc_context(_STYLE), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing from")  # the viewer's fonts draw an SVG's text
-        canvas = matplotlib.figure.Figure(figsize=(WIDTH, figure.height))
-        left, bottom = figure.left / WIDTH, 0.52 / figure.height
-        figure.draw(canvas.add_axes((left, bottom, 0.95 - left, 1 - bottom - figure.top / figure.height)))
+        height = figure.height + (_TITLE if figure.title else 0)
+        canvas = matplotlib.figure.Figure(figsize=(WIDTH, height))
+        canvas.text(0.5, 1 - 0.05 / height, shortened(figure.title, 38), ha="center", va="top", weight="bold")
+        box = (figure.left, _BOTTOM, WIDTH - figure.left - _RIGHT, figure.height - _BOTTOM - figure.top)
+        figure.draw(canvas.add_axes(tuple(np.divide(box, (WIDTH, height) * 2))))
         files = [io.BytesIO() for _ in formats]
         for file, form in zip(files, formats, strict=True):
             canvas.savefig(file, format=form, metadata=_METADATA[form])
@@ -77,7 +81,8 @@ def legend(axes: Axes, handles: list[Any], names: list[str], marker_scale: float
     axes.figure.legend(
         handles,
         [shortened(name).replace("_", "\u200b_", name.startswith("_")) for name in names],
-        loc="upper center",
+        loc="lower center",
+        bbox_to_anchor=(0.5, axes.get_position().y1 + 0.005),
         ncols=legend_columns(names),
         borderaxespad=0,
         markerscale=marker_scale,
@@ -124,6 +129,6 @@ def _log_ticks(low: float, high: float) -> list[float]:
 
 def _tick(value: float, _position: int | None) -> str:
     for size, suffix in ((1e9, "G"), (1e6, "M"), (1e3, "k")):
-        if size <= abs(value) < size * 1000:
+        if max(size, 1e4) <= abs(value) < size * 1000:
             return f"{value / size:.6g}{suffix}"
     return f"{round(value, 12) + 0:.6g}"

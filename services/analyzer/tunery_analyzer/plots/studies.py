@@ -19,7 +19,7 @@ from tunery_core.arrays import Floats
 
 
 def curves(
-    name: str, caption: str, names: list[str], shares: Floats, series: dict[str, Floats], measure: str
+    name: str, title: str, names: list[str], shares: Floats, series: dict[str, Floats], measure: str
 ) -> Figure | None:
     if (span := _span(list(series.values()))) is None:
         return None
@@ -35,24 +35,29 @@ def curves(
         legend(axes, lines, list(series))
 
     top = legend_height(list(series))
-    return Figure(name, caption, draw, height=2.9 + top, top=top)
+    return Figure(name, "", draw, height=2.9 + top, top=top, title=title)
 
 
 def points(
     name: str,
-    caption: str,
+    title: str,
     names: list[str],
     series: dict[str, tuple[Floats, Floats]],
     labels: tuple[str, str],
 ) -> Figure | None:
-    if (span := _span([values for pair in series.values() for values in pair])) is None:
+    """With a diagonal, unless the two axes' ranges lie apart."""
+    across, up = (_span([pair[side] for pair in series.values()]) for side in (0, 1))
+    if across is None or up is None:
         return None
-    size = 5.0 if sum(len(across) for across, _ in series.values()) < 400 else 2.5
+    if diagonal := across[0] <= up[1] and up[0] <= across[1]:
+        across = up = min(across[0], up[0]), max(across[1], up[1])
+    size = 5.0 if sum(len(pair[0]) for pair in series.values()) < 400 else 2.5
 
     def draw(axes: Axes) -> None:
-        scale(axes.xaxis, *span, logarithmic_from=4)
-        limits = scale(axes.yaxis, *span, logarithmic_from=4)
-        axes.plot(limits, limits, color=GREY, linewidth=1)
+        scale(axes.xaxis, *across, logarithmic_from=4)
+        limits = scale(axes.yaxis, *up, logarithmic_from=4)
+        if diagonal:
+            axes.plot(limits, limits, color=GREY, linewidth=1)
         marks = [
             axes.plot(
                 *pair,
@@ -68,10 +73,10 @@ def points(
         legend(axes, marks, list(series), marker_scale=6 / size)
 
     top = legend_height(list(series))
-    return Figure(name, caption, draw, height=3.1 + top, top=top)
+    return Figure(name, "", draw, height=3.1 + top, top=top, title=title)
 
 
-def spread(name: str, caption: str, series: dict[str, Floats], measure: str) -> Figure | None:
+def spread(name: str, title: str, series: dict[str, Floats], measure: str) -> Figure | None:
     if (span := _span(list(series.values()))) is None:
         return None
     labels = list(map(shortened, series))
@@ -86,7 +91,7 @@ def spread(name: str, caption: str, series: dict[str, Floats], measure: str) -> 
         scale(axes.xaxis, *span, logarithmic_from=4)
         axes.set(ylim=(len(labels) - 0.5, -0.5), xlabel=measure)
 
-    return Figure(name, caption, draw, height=0.7 + 0.42 * len(labels), left=label_width(labels))
+    return Figure(name, "", draw, height=0.7 + 0.42 * len(labels), left=label_width(labels), title=title)
 
 
 def _span(arrays: list[Floats]) -> tuple[float, float] | None:

@@ -91,7 +91,7 @@ def forest_experiments(scenarios: list[ScenarioResults], plan: ForestExperiments
 
 
 def _figures(benches: list[_Bench], settings: ForestSettings, around: bool) -> list[Figure]:
-    kind, words = ("elite", "around the best") if around else ("uniform", "uniform configurations")
+    kind, words = ("elite", "around the best") if around else ("uniform", "uniform")
     figures = (
         points(
             f"forest-{kind}-{number}",

@@ -27,7 +27,7 @@ def against_baseline(outcomes: list[Outcomes], labels: list[str], baseline: str 
     figures = [
         spread(
             f"repetitions-{number}",
-            f"{one.name}: a dot for each repetition, and a bar at their median.",
+            one.name,
             {
                 label: one.sign * one.test[repeated.finals]
                 for label, repeated in _present(one, labels).items()
@@ -36,7 +36,11 @@ def against_baseline(outcomes: list[Outcomes], labels: list[str], baseline: str 
         )
         for number, one in enumerate(outcomes, start=1)
     ]
-    blocks: list[Block] = [Table("paired-tests", caption, header, rows), *filter(None, figures)]
+    blocks: list[Block] = [
+        Table("paired-tests", caption, header, rows),
+        "A dot for each repetition, and a bar at their median.",
+        *filter(None, figures),
+    ]
     return Section(f"Against {baseline}", blocks if rows else [])
 
 
@@ -93,15 +97,15 @@ def overtuning(outcomes: list[Outcomes], labels: list[str]) -> Section:
         }
         everything = np.unique(np.concatenate(list(found.values())))
         overall = correlation(one.train[everything], one.test[everything])
-        caption = one.name if overall is None else f"{one.name}: correlation {overall:.2f}"
+        title = one.name if overall is None else f"{one.name} (r = {overall:.2f})"
         axes = f"training {one.measure}", f"test {one.measure}"
-        figures.append(points(f"overtuning-{number}", caption, labels, pairs, axes))
+        figures.append(points(f"overtuning-{number}", title, labels, pairs, axes))
         own = [_correlation_cell(pairs.get(label)) for label in labels]
         rows.append([text_cell(one.name), number_cell(overall, ".2f"), *own])
     caption = "Pearson's correlation of training and test cost. It takes three different configurations."
     blocks: list[Block] = [
         "A mark for each validated incumbent. Overtuning shows as marks that are good on the training set and "
-        "poor on the test set, and so as a low correlation. On the grey line the two are equal.",
+        "poor on the test set, and so as a low correlation. On a grey line the two are equal.",
         *filter(None, figures),
         Table("overtuning", caption, ["scenario", "all together", *labels], rows),
     ]

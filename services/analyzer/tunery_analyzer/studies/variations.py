@@ -32,11 +32,16 @@ def _beside_base(name: str, variation: str, outcomes: list[Outcomes], labels: li
         for at, one in enumerate(outcomes)
         for which, side in enumerate(sides)
     ]
-    better, worse = wins[:, 1].sum(axis=0), wins[:, 0].sum(axis=0)
-    tally = ", ".join(f"{label} {up}:{down}" for label, up, down in zip(labels, better, worse, strict=True))
+    tally = [
+        [text_cell(outcome), *(number_cell(count, "d") for count in wins[:, side].sum(axis=0).tolist())]
+        for outcome, side in (("better", 1), ("worse", 0))
+    ]
     caption = (
         f"{variation}: expected test results, all validated under the scenario's own cutoff. The better of each "
         "pair is underlined; that is no test."
     )
-    table = Table(name, caption, ["scenario", "variation", *labels], rows)
-    return [table, f"Scenarios on which {variation} is better and worse than the base: {tally}."]
+    summary = f"On how many scenarios {variation} is better or worse than the base."
+    return [
+        Table(name, caption, ["scenario", "variation", *labels], rows),
+        Table(f"{name}-tally", summary, ["outcome", *labels], tally),
+    ]

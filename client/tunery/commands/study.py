@@ -1,0 +1,49 @@
+import json
+import signal
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from tunery.options import AsJson, Workers
+
+app = typer.Typer()
+
+
+@app.command()
+def study(
+    file: Annotated[Path, typer.Argument(metavar="STUDY.yaml")],
+    out: Annotated[
+        Path | None,
+        typer.Option(
+            help="The study's folder; give it again to go on. Default: tunery-jobs/ and the file's name."
+        ),
+    ] = None,
+    workers: Workers = None,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="State the cost, and run nothing.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Compare configurators on scenarios, with repetitions."""
+    from tunery.commands.run import INTERRUPTED
+    from tunery.reports import print_findings
+    from tunery.studies import cost_in_words, progress_lines, run_study
+    from tunery.study_file import load_study
+    from tunery_scheduler.studies.plan import cost_of
+
+    loaded = load_study(file)
+    for notice in loaded.notices:
+        print(f"note: {notice}", file=sys.stderr)
+    cost = cost_of(loaded.spec)
+    if dry_run:
+        print(json.dumps({"cost": cost.model_dump()}) if as_json else cost_in_words(cost))
+        return
+    print(cost_in_words(cost), file=sys.stderr, flush=True)
+    folder = out or Path("tunery-jobs") / file.stem
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        findings = run_study(loaded.spec, folder, workers, progress_lines())
+    except KeyboardInterrupt:
+        print("Interrupted. The same command goes on from here.", file=sys.stderr)
+        raise typer.Exit(INTERRUPTED) from None
+    print_findings(findings | {"cost": cost.model_dump()}, folder, as_json)

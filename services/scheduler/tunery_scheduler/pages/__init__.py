@@ -1,0 +1,1 @@
+"""The pages that the scheduler serves to a browser."""

@@ -1,0 +1,1 @@
+"""Studies: resumable sets of ordinary jobs, and their analysis."""
