@@ -4,11 +4,16 @@ import re
 import shlex
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import lru_cache
+from typing import TypeVar
 
 from tunery_core.errors import InputError, suggest
 from tunery_proto.base import Value, Values
-from tunery_proto.target import CommandTarget
+from tunery_proto.target import CommandTarget, ProcessTarget
 
+T = TypeVar("T", bound=ProcessTarget)
+
+OWN_PYTHON = "{python}"
+"""As a command's first word: the interpreter of the runner, whichever that turns out to be."""
 COMMAND_PLACEHOLDERS = ("params", "params_file", "instance", "seed", "cutoff")
 CHECKER_PLACEHOLDERS = ("instance", "output")
 FORMAT_PLACEHOLDERS = ("name", "value")
@@ -77,6 +82,14 @@ def render(target: CommandTarget, values: Values, fields: Fields) -> tuple[list[
     return fill(target.command, {**own, **fields, "params": params}), "".join(lines) if has_file else None
 
 
+def with_python(target: T, python: str) -> T:
+    commands = {key: getattr(target, key, None) for key in ("command", "checker")}
+    changes = {
+        key: (python, *words[1:]) for key, words in commands.items() if words and words[0] == OWN_PYTHON
+    }
+    return target.model_copy(update=changes) if changes else target
+
+
 def shell_line(arguments: Sequence[str], options: str | None = None) -> str:
     """A line for a shell that makes the call, after writing its options file."""
     if options is None:
@@ -91,13 +104,14 @@ def recommended_command(target: object, values: Values, cutoff: float | None = N
         return None
     limit = "CUTOFF" if cutoff is None else seconds_text(cutoff)
     fields = {"instance": "INSTANCE", "seed": "1", "cutoff": limit, "params_file": PARAMS_FILE}
-    return shell_line(*render(target, values, fields))
+    return shell_line(*render(with_python(target, "python"), values, fields))
 
 
 def check_placeholders(
     target: CommandTarget, parameters: Collection[str], conditional: Collection[str] = ()
 ) -> None:
     """Raise an InputError, without a place, unless every configuration can be passed to the command."""
+    target = with_python(target, "python")
     _check_known("command", target.command, [*COMMAND_PLACEHOLDERS, *parameters])
     _check_known("checker", target.checker or (), CHECKER_PLACEHOLDERS)
     _check_formats(target, parameters)

@@ -1,5 +1,6 @@
 """One run from its request to its result: stage, execute, judge, check."""
 
+import sys
 from collections import OrderedDict
 from collections.abc import Callable, Hashable
 from contextlib import suppress
@@ -8,6 +9,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from tunery_core.command_line import with_python
 from tunery_proto.files import File
 from tunery_proto.runs import Failure, RunRequest, RunResult, RunStatus
 from tunery_proto.target import CommandTarget, FunctionTarget, WrapperTarget
@@ -44,6 +46,11 @@ class Site:
     workspace: Workspace
     cache: Cache
     engine: "Engine | None"
+    image: str | None
+
+    def container_for(self, request: RunRequest) -> str | None:
+        """The run's image, unless the runner lives in it."""
+        return None if request.target.image == self.image else request.target.image
 
     def result(
         self,
@@ -123,7 +130,7 @@ class Slot:
         order = Order(
             environment=_environment(request, executor.folder),
             files=executor.deliver(sources),
-            cpus=() if request.target.image else cpus,  # the engine's CPUs need not be ours
+            cpus=() if site.container_for(request) else cpus,  # the engine's CPUs need not be ours
             memory_limit=request.memory_bytes or site.workspace.memory_bytes,
             files_limit=site.workspace.files_bytes * min(request.target.cores / site.cores, 1),
             **call.order(instance, executor.folder),
@@ -143,12 +150,12 @@ class Slot:
                 raise RefusedError("a Python function cannot run in target.image; give a command instead")
             key = (request.job, target.function, target.pickled)
             return self._warm(key, partial(ProcessExecutor, site.workspace.path, for_function=True))
-        if not target.image:
+        if not (image := site.container_for(request)):
             return self._warm(None, partial(ProcessExecutor, site.workspace.path))
         if not site.engine:
             raise ExecutorError("this runner has no Docker engine for target.image")
         size = (request.memory_bytes or site.workspace.memory_bytes) + _room_for(sources)
-        start = partial(site.engine.start, target.image, target.cores, size)
+        start = partial(site.engine.start, image, target.cores, size)
         return self._warm((request.job, *start.args), start)
 
     def _warm(self, key: Hashable, start: Callable[[], Executor]) -> Executor:
@@ -170,7 +177,7 @@ def _room_for(sources: dict[str, str]) -> int:
 
 
 def _call_for(request: RunRequest) -> Call:
-    match target := request.target:
+    match target := with_python(request.target, "python" if request.target.image else sys.executable):
         case CommandTarget():
             return CommandCall(request, target)
         case WrapperTarget():
