@@ -48,7 +48,8 @@ def services(journal: Journal, runner: RunnerSettings | None) -> Iterator[Schedu
 def runner_for(spec: JobSpec) -> RunnerSettings | None:
     if isinstance(spec.target, SimulatedTarget):
         return None
-    return RunnerSettings(cores=spec.workers and spec.workers * spec.target.cores, pool=spec.pool)
+    cores = spec.workers and spec.workers * spec.target.cores
+    return RunnerSettings(cores=cores, pool=spec.pool, containers=spec.target.image is not None)
 
 
 def follow(scheduler: Scheduler, job: str, watch: Watcher | None = None) -> JobStatus:

@@ -113,7 +113,9 @@ class Heartbeat(Message):
     cache_bytes: int
     """The most that one run's files may take."""
     containers: bool = False
-    """Whether it can serve `target.image`."""
+    """Whether it can serve any `target.image`."""
+    image: str | None = None
+    """The `target.image` in which it lives."""
     runs: tuple[str, ...] = ()
     """Accepted, and the broker has not yet confirmed their result."""
     leaving: bool = False

@@ -34,9 +34,13 @@ class Cluster:
         return self
 
     def __exit__(self, *_):
+        self.close()
+        for service in self.services.values():
+            print(f"--- {service.name}\n{service.log.read_text()[-5000:]}")
+
+    def close(self):
         for service in self.services.values():
             service.stop(seconds=10 if service.role == "runner" else 0)
-            print(f"--- {service.name}\n{service.log.read_text()[-5000:]}")
         self.http.close()
 
     def launch(self, role, *options, name=None, **settings):

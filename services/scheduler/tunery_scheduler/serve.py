@@ -90,7 +90,9 @@ def _await_turn(
             blobs = BlobStore(
                 settings.data_dir, BlobUses(journal.engine), url, settings.token.get_secret_value()
             )
-            scheduler = Scheduler(frame.bus, journal, PATIENCE, blobs, settings.max_open_jobs)
+            scheduler = Scheduler(
+                frame.bus, journal, PATIENCE, blobs, settings.max_open_jobs, settings.image_pools
+            )
             with ExitStack() as undo:
                 undo.callback(scheduler.stop)
                 studies = Studies(settings.data_dir / "studies", scheduler, blobs)

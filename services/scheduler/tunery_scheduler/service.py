@@ -3,7 +3,7 @@
 import logging
 import secrets
 import threading
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
 from datetime import UTC, datetime
 from functools import partial
@@ -38,11 +38,13 @@ class Scheduler:
         patience: Patience,
         blobs: JobBlobs | None = None,
         max_open_jobs: int | None = None,
+        image_pools: Mapping[str, str] | None = None,
     ) -> None:
         self.bus = bus
         self.journal = journal
         self.loop = Loop(bus, journal, patience)
         self._blobs = blobs
+        self._image_pools = image_pools or {}
         self._max_open_jobs = max_open_jobs
         self._open = partial(OpenJob, bus=bus, blobs=blobs, surrogate_seconds=patience.surrogate_seconds)
         # Jobs are built and replayed on the caller's thread, one at a time, so that the loop never waits.
@@ -65,6 +67,8 @@ class Scheduler:
                 self.loop.call(partial(self.loop.adopt, opened))
 
     def submit(self, spec: JobSpec, idempotency_key: str | None = None) -> JobStatus:
+        if spec.pool == "default" and (pool := self._image_pools.get(getattr(spec.target, "image", ""))):
+            spec = spec.model_copy(update={"pool": pool})
         with self._admission:
             if idempotency_key and (known := self.journal.job_with_key(idempotency_key)):
                 return self._repeat(known, spec)

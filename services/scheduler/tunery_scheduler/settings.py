@@ -2,7 +2,7 @@
 
 from urllib.parse import urlsplit
 
-from pydantic import ByteSize, Field, HttpUrl, SecretStr, field_validator
+from pydantic import ByteSize, Field, HttpUrl, Json, SecretStr, field_validator
 
 from tunery_core.service.settings import SCHEDULER_PORT, ServiceSettings
 
@@ -18,6 +18,9 @@ class SchedulerSettings(ServiceSettings):
     max_body_bytes: ByteSize = ByteSize(64 * 2**20)
     max_blob_bytes: ByteSize = ByteSize(8 * 2**30)
     max_open_jobs: int = Field(default=1000, ge=1)
+    image_pools: Json[dict[str, str]] | dict[str, str] = Field(
+        default={}, description='Write {"IMAGE": "POOL"}.'
+    )
 
     @field_validator("token")
     @classmethod

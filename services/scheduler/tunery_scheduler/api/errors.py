@@ -38,6 +38,8 @@ async def _explain(request: Request, error: Exception) -> Response:
     match error:
         case RequestValidationError():
             problems = error.errors()[:_MOST_COMPLAINTS]
+            # A list whose only item is invalid is also reported as empty.
+            problems = [problem for problem in problems if problem["type"] != "too_short"] or problems
             if any(isinstance(problem.get("input"), bytes) for problem in problems):
                 return refuse(422, "the body must be sent with the header 'Content-Type: application/json'")
             return refuse(422, *(Complaint(loc=problem["loc"], msg=problem["msg"]) for problem in problems))

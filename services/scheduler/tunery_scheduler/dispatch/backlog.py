@@ -13,6 +13,7 @@ from tunery_scheduler.jobs.job import Job
 from tunery_scheduler.search.flights import Flight
 
 LOSSES_BEFORE_ALONE = 2
+_NO_SEED = -1  # what SMAC and ParamILS pass to a deterministic solver
 
 
 @dataclass(eq=False, slots=True)
@@ -50,6 +51,13 @@ class Backlog:
     def cpu_model(self) -> str | None:
         return None if self.job.spec.mix_cpu_models else self.job.cpu_model
 
+    @property
+    def _goes_without_seed(self) -> bool:
+        target = self.target
+        return (
+            self.job.spec.deterministic and isinstance(target, WrapperTarget) and target.protocol == "classic"
+        )
+
     def request(self, flight: Flight) -> RunRequest:
         job, spec, pending = self.job, self.job.spec, flight.pending
         instances = spec.train if job.phase == "search" else spec.test
@@ -62,7 +70,7 @@ class Backlog:
             configuration_id=pending.configuration.serial,
             instance_id=1 + pending.pair.instance,
             instance=instances[pending.pair.instance],
-            seed=pending.pair.seed,
+            seed=_NO_SEED if self._goes_without_seed else pending.pair.seed,
             cap=flight.cap if flight.cap < math.inf else None,
             cutoff=spec.cutoff,
             clock=spec.clock,

@@ -4,9 +4,15 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from tunery_proto.files import File
 from tunery_proto.jobs import JobSpec
 from tunery_proto.runs import Heartbeat
 from tunery_proto.target import ProcessTarget
+
+
+def _blob_bytes(files: tuple[File, ...]) -> int:
+    """Any other file that does not fit into the cache is used where it lies."""
+    return sum(file.size for file in files if file.sha256)
 
 
 @dataclass(frozen=True)
@@ -17,13 +23,13 @@ class Needs:
     cores: int
     memory_bytes: int
     file_bytes: int
-    container: bool
+    image: str | None
 
     @classmethod
     def of(cls, spec: JobSpec, target: ProcessTarget) -> "Needs":
-        largest = max(sum(file.size for file in instance.files) for instance in (*spec.train, *spec.test))
-        file_bytes = largest + sum(file.size for file in target.files)
-        return cls(spec.pool, target.cores, spec.memory_bytes or 0, file_bytes, target.image is not None)
+        largest = max(_blob_bytes(instance.files) for instance in (*spec.train, *spec.test))
+        file_bytes = largest + _blob_bytes(target.files)
+        return cls(spec.pool, target.cores, spec.memory_bytes or 0, file_bytes, target.image)
 
     def unmet_by(self, offer: Heartbeat, cpu_model: str | None) -> str | None:
         if offer.pool != self.pool:
@@ -34,8 +40,8 @@ class Needs:
             return f"has the {self.memory_bytes / 2**30:.1f} GiB of memory that a run may take"
         if offer.cache_bytes < self.file_bytes:
             return f"has room in RAM for a run's {self.file_bytes / 2**20:.0f} MiB of files"
-        if self.container and not offer.containers:
-            return "can run containers"
+        if self.image not in (None, offer.image) and not offer.containers:
+            return f"runs the image {self.image} or can run containers"
         if cpu_model not in (None, offer.cpu_model):
             return f"has the CPU that the job was timed on ({cpu_model}), and mix_cpu_models is off"
         return None
