@@ -2,6 +2,7 @@
 
 import csv
 from functools import cache
+from io import StringIO
 
 import pytest
 
@@ -10,7 +11,13 @@ from tests.support.space_oracle import oracle_for
 from tests.support.spaces import assert_same_configurations, sampled
 from tunery_core.errors import InputError
 from tunery_core.space import Space
-from tunery_core.space_formats import parse_space, read_configurations, read_space, write_space
+from tunery_core.space_formats import (
+    from_configspace,
+    parse_space,
+    read_configurations,
+    read_space,
+    write_space,
+)
 
 MANIFEST = PROJECT.parent / "shared/corpus/MANIFEST.tsv"
 LINES = MANIFEST.read_text().splitlines() if MANIFEST.exists() else []
@@ -74,6 +81,16 @@ def test_other_formats_allow_the_same_configurations_or_say_why_not(entry, forma
         assert format != "irace"
     else:
         assert_same_configurations(Space(spec), Space(parse_space(text)), count=20)
+
+
+@pytest.mark.parametrize("format", ["json", "yaml"])
+def test_configspace_loads_what_tunery_writes(format):
+    from ConfigSpace import ConfigurationSpace
+
+    spec = spec_of("pcs/pbo-ccsat.pcs")
+    load = getattr(ConfigurationSpace, f"from_{format}")
+    theirs = load(StringIO(write_space(spec, f"configspace-{format}")))
+    assert_same_configurations(Space(spec), Space(from_configspace(theirs)))
 
 
 def test_the_invalid_file_is_refused():

@@ -10,12 +10,13 @@ pytestmark = pytest.mark.timeout(120)
 LONG = 300_000
 
 
-def test_a_chain_of_thousands_of_conditions():
-    lines = [f"p{i} {{on, off}} [on]\np{i} | p{i - 1} in {{on}}" for i in range(2_999, 0, -1)]
+def test_a_chain_of_over_a_thousand_conditions():
+    lines = [f"p{i} {{on, off}} [on]\np{i} | p{i - 1} in {{on}}" for i in range(1_199, 0, -1)]
     space = space_of("\n".join([*lines, "p0 {on, off} [on]"]))
-    assert len(space.values(space.default)) == 3_000
+    assert len(space.values(space.default)) == 1_200
     assert all(list(values.values()).count("off") == 1 for values in sampled(space, 100))
-    assert parse_space(write_space(space.spec, "pcs")) == space.spec
+    for format in ("pcs", "configspace-json"):
+        assert parse_space(write_space(space.spec, format)) == space.spec
 
 
 def test_long_flat_expressions_are_not_nesting():

@@ -14,6 +14,7 @@ from tunery_core.space_formats import (
     read_space,
     to_configspace,
     with_default,
+    write_space,
 )
 
 
@@ -67,6 +68,11 @@ def test_values_keep_the_spelling_that_the_solver_will_see():
     assert spec.parameters[0].default == "0.10"
     values = parse_space('a "" c("", " ", "x, y", a b , 1e+6, "#1")').parameters[0].values
     assert values == ("", " ", "x, y", "a b", "1e+6", "#1")
+
+
+def test_a_value_with_a_space_is_not_written_into_a_pcs_expression():
+    with pytest.raises(InputError, match="'two opt' in an expression"):
+        write_space(parse_space('a "" c (x, "two opt")\nb "" c (y) | a == "two opt"'), "pcs")
 
 
 def test_python_mappings():

@@ -174,7 +174,8 @@ def _same_order(first: Choices, second: Choices) -> bool:
 
 
 def _constant_number(value: Value) -> float:
-    if (number := float(value) if isinstance(value, bool) else as_number(value)) is None:
+    truth = {"True": 1, "False": 0}.get(str(value))
+    if (number := as_number(value) if truth is None else truth) is None:
         raise InputError(f"'{value}' stands where a number is needed", "Check its spelling.")
     return float(number)
 

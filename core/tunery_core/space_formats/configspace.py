@@ -131,12 +131,37 @@ def _expression(draft: Draft, item: Any) -> Expression:
 
 def to_configspace(spec: SpaceSpec) -> Any:
     """A `ConfigurationSpace` with the same configurations. Raises InputError if there is none."""
-    return build_configspace(Space(spec), Losses("ConfigSpace"))
-
-
-def build_configspace(space: Space, losses: Losses) -> Any:
     import ConfigSpace
 
+    parts = _parts(Space(spec), Losses("ConfigSpace"))
+    with _library_errors("ConfigSpace refuses the space"):
+        result = ConfigSpace.ConfigurationSpace()
+        result.add(*parts.values())
+    return result
+
+
+def configspace_document(space: Space, losses: Losses) -> dict[str, Any]:
+    """Encodes item by item: building a `ConfigurationSpace` takes minutes on a deep chain of conditions."""
+    import ConfigSpace
+    from ConfigSpace.read_and_write import dictionary
+
+    encoders: dict[type, Any] = {
+        **dictionary.HYPERPARAMETER_ENCODERS,
+        **dictionary.CONDITION_ENCODERS,
+        **dictionary.FORBIDDEN_ENCODERS,
+    }
+
+    def encode(item: Any, recurse: Any) -> dict[str, Any]:
+        label, encoder = encoders[type(item)]
+        return {"type": label, **encoder(item, recurse)}
+
+    sections = {
+        name: [encode(item, encode) for item in items] for name, items in _parts(space, losses).items()
+    }
+    return ConfigSpace.ConfigurationSpace().to_serialized_dict() | sections
+
+
+def _parts(space: Space, losses: Losses) -> dict[str, list[Any]]:
     losses.note_irace_features(space)
     defaults = space.values(space.full_default)
     conditions, clauses = {}, []
@@ -151,13 +176,11 @@ def build_configspace(space: Space, losses: Losses) -> Any:
     losses.notes()
     with _library_errors("ConfigSpace refuses the space"):
         made = {p.name: _hyperparameter(p, defaults[p.name]) for p in space.parameters}
-        result = ConfigSpace.ConfigurationSpace()
-        result.add(
-            list(made.values()),
-            [_built(node, made, made[name]) for name, node in conditions.items() if node.args],
-            [_built(node, made, None) for node in clauses if node.args],
-        )
-    return result
+        return {
+            "hyperparameters": list(made.values()),
+            "conditions": [_built(node, made, made[name]) for name, node in conditions.items() if node.args],
+            "forbiddens": [_built(node, made, None) for node in clauses if node.args],
+        }
 
 
 def _condition(node: Expression, space: Space) -> Expression:

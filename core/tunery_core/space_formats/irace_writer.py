@@ -23,6 +23,8 @@ def write_irace(space: Space, losses: Losses) -> str:
         name = parameter.name
         if printer.name(name) != name:
             losses.note("names are changed to ones that R allows; their switches keep them", name)
+        if parameter.kind == "integer" and max(-parameter.lower, parameter.upper) >= 2**31 - 1:
+            losses.note("irace itself fails on integers that reach 2147483647; narrow these ranges", name)
         if space.has_default:
             losses.note("defaults are left out; irace takes them from a configurations file", name)
         with losses.saying(f"parameter '{name}'"):

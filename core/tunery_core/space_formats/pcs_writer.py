@@ -70,6 +70,11 @@ def _condition_terms(simple: Expression) -> list[list[Expression]]:
 
 def _new_condition(condition: Expression, space: Space) -> list[str]:
     terms = _condition_terms(simplified(condition, space, CONDITION_TESTS))
+    tests = [test for term in terms for test in term]
+    if len(tests) > 1 or any(test.op != "in" for test in tests):
+        for word in (str(arg.value) for test in tests for arg in test.args):
+            if re.search(r"""[\s()\[\]=!<>&|"'`]""", word):
+                raise UnsayableError(f"'{word}' in an expression")
     return [" || ".join(" && ".join(map(_test, term)) for term in terms)] if terms else []
 
 

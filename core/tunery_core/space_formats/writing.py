@@ -1,13 +1,15 @@
 """Converting a space to any format, and saying what that loses."""
 
+import json
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
-from io import StringIO
+
+import yaml
 
 from tunery_core.errors import InputError, suggest
 from tunery_core.space import Space
-from tunery_core.space_formats.configspace import build_configspace
+from tunery_core.space_formats.configspace import configspace_document
 from tunery_core.space_formats.inline_writer import write_inline
 from tunery_core.space_formats.irace_writer import write_irace
 from tunery_core.space_formats.losses import Losses
@@ -30,12 +32,8 @@ def _write_paramils(space: Space, losses: Losses) -> str:
 
 
 def _write_configspace(space: Space, losses: Losses, *, as_json: bool) -> str:
-    built, text = build_configspace(space, losses), StringIO()
-    if as_json:
-        built.to_json(text, indent=2)
-    else:
-        built.to_yaml(text)
-    return text.getvalue().rstrip() + "\n"
+    document = configspace_document(space, losses)
+    return json.dumps(document, indent=2) + "\n" if as_json else yaml.safe_dump(document)
 
 
 WRITERS: dict[str, Callable[[Space, Losses], str]] = {
