@@ -53,6 +53,8 @@ class WrapperTarget(ProcessTarget):
     """irace's switch for each parameter."""
     passes_bound: bool = False
     """Whether an irace runner gets the cap as an argument (`boundMax` is set)."""
+    bound_digits: int | None = Field(default=None, ge=0, le=15)
+    """The cap that it gets is rounded up to this many decimals, though not past the cutoff."""
 
 
 class FunctionTarget(ProcessTarget):

@@ -75,4 +75,6 @@ def test_smac2(tmp_path, deterministic):
         return {(form(call[:7]), frozenset(zip(call[7::2], form(call[8::2]), strict=True))) for call in calls}
 
     assert forms(ours) == forms(theirs)
-    assert ours[0][4:6] == theirs[0][4:6] == ["5.0", "2147483647"]
+    assert (
+        [float(word) for word in ours[0][4:6]] == [float(word) for word in theirs[0][4:6]] == [5, 2**31 - 1]
+    )

@@ -8,8 +8,9 @@ from hypothesis import strategies as st
 from tests.support.commands import shared, tunery, tunery_json
 from tests.support.scenarios import IRACE, NATIVE, SMAC, load, logged_calls, refusal, write
 from tunery_core.errors import InputError
-from tunery_core.scenario import load_scenario
+from tunery_core.scenario import irace_keys, load_scenario, smac_keys
 from tunery_core.scenario.conversion import convert_scenario
+from tunery_scheduler.configurators.base import installed
 
 BOTH = pytest.mark.parametrize("files", [IRACE, SMAC], ids=["irace", "smac"])
 
@@ -107,6 +108,31 @@ def test_run_works_in_the_users_folder(tmp_path, files):
     assert {call[0] for call in logged_calls(tmp_path)} == {f"{tmp_path}/arena"}
 
 
+@pytest.mark.parametrize("configurator", ["auto", "irace", "smac2", "paramils", "gga", "gps"])
+def test_an_irace_runner_gets_whole_bounds_from_any_configurator(tmp_path, configurator):
+    write(tmp_path, IRACE, ("maxExperiments = 2 * 50L", "maxTime = 40\nboundMax = 3"))
+    status = tunery_json("run", "scenario.txt", "--configurator", configurator, cwd=tmp_path)
+    assert status["best"]["restart"] == "never"
+    assert {call[5] for call in logged_calls(tmp_path)} <= {"1", "2", "3"}
+
+
+def test_settings_reach_their_own_configurator_alone(tmp_path):
+    edit = ("", 'testType = "friedman"\nsoftRestart = FALSE')
+    settings = load(tmp_path, IRACE, edit, configurator="irace").spec.configurator.settings
+    assert settings == {"first_test": 2, "test": "f-test", "soft_restart": False}
+    edit = ("", "approach = BASIC\nN = 7\nnum-pca = 2")
+    scenario = load(tmp_path, SMAC, edit, configurator="paramils")
+    assert scenario.spec.configurator.settings == {"approach": "basic", "most_runs": 7}
+    assert "Not used by the configurator paramils: num-pca." in scenario.notices
+    assert refusal(tmp_path, SMAC, edit, configurator="smac2").line == 13
+
+
+@pytest.mark.parametrize("name", ["irace", *smac_keys.SEARCH_SETTINGS])
+def test_every_translated_setting_exists(name):
+    known = smac_keys.SEARCH_SETTINGS.get(name, irace_keys.SEARCH_SETTINGS)
+    assert {each.name for each in known.values()} - {None} <= installed()[name].load().model_fields.keys()
+
+
 @pytest.mark.parametrize(
     ("name", "budget", "cutoff", "penalty"),
     [
@@ -125,6 +151,10 @@ def test_run_works_in_the_users_folder(tmp_path, files):
 def test_real_scenarios(tmp_path, name, budget, cutoff, penalty):
     keys = yaml.safe_load(convert_scenario(shared(f"corpus/scenario/{name}.txt"), tmp_path)[0])
     assert (keys["budget"], keys.get("cutoff"), keys.get("penalty")) == (budget, cutoff, penalty)
+    for configurator in installed().names - {"given"}:
+        assert (
+            configurator in convert_scenario(shared(f"corpus/scenario/{name}.txt"), tmp_path, configurator)[0]
+        )
     assert keys["target"]["protocol"] == ("irace" if "irace" in name else "classic")
 
 

@@ -48,7 +48,7 @@ digits = 6
 """,
     "default.txt": "restart unit noise\nluby 10 0.00002\n",
     "list.txt": "a.cnf --time 1\nb.cnf --time 2\n\nc.cnf --time 3 # hard\n",
-    "target-runner": _LOG_THE_CALL + 'case "$*" in *never*) echo "3 0.3";; *) echo "7 0.7";; esac\n',
+    "target-runner": _LOG_THE_CALL + 'case "$*" in *never*) echo "0.3 0.3";; *) echo "0.7 0.7";; esac\n',
     "arena/.keep": "",
     **INSTANCES,
 }

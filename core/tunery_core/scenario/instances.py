@@ -3,6 +3,7 @@
 # Paths are plain text here: pathlib is several times slower, on up to a million files.
 # ruff: noqa: PTH110, PTH112, PTH113, PTH119, PTH120, PTH122
 
+import gc
 import os
 import re
 from collections.abc import Hashable, Iterator
@@ -13,7 +14,16 @@ from typing import Any
 from tunery_core.errors import InputError
 from tunery_core.scenario.instance_lists import read_instance_list
 from tunery_core.scenario.keys import InstanceEntry, InstanceKeys, InstanceList
-from tunery_core.scenario.reading import Reading, absolute, describe, expand, is_glob, missing, uncompressed
+from tunery_core.scenario.reading import (
+    Reading,
+    absolute,
+    describe,
+    expand,
+    identify,
+    is_glob,
+    missing,
+    uncompressed,
+)
 from tunery_core.yaml_files import Location
 from tunery_proto.files import Instance
 from tunery_proto.jobs import Target
@@ -30,8 +40,14 @@ def find_instances(
     keys: InstanceKeys, target: Target, reading: Reading
 ) -> tuple[list[Instance], list[Instance]]:
     finder = _Finder(reading, keys.companions, target if isinstance(target, WrapperTarget) else None)
-    train = finder.find(keys.train, ("instances", "train"))
-    test = finder.find(keys.test, ("instances", "test")) if keys.test not in (None, []) else []
+    was_collecting = gc.isenabled()
+    gc.disable()  # it would spend as long as the reading itself on objects that all stay
+    try:
+        train = finder.find(keys.train, ("instances", "train"))
+        test = finder.find(keys.test, ("instances", "test")) if keys.test not in (None, []) else []
+    finally:
+        if was_collecting:
+            gc.enable()
     trained = {identity for identity, _ in train}
     shared = [instance.name for identity, instance in test if identity in trained]
     if shared and keys.overlap == "refuse":
@@ -149,7 +165,7 @@ class _Finder:
         arguments = details.get("arguments", "")
         if self.directory:
             name = name or (paths[0] if self.irace else paths[0].removeprefix(self.directory + "/"))
-            return (os.path.realpath(paths[0]), arguments), Instance(name=name, **details)
+            return (identify(paths[0])[1], arguments), Instance(name=name, **details)
         if self.companions:
             folder, stem = os.path.dirname(paths[0]), os.path.basename(paths[0])
             stem = os.path.splitext(uncompressed(stem))[0]

@@ -37,6 +37,8 @@ def translate_irace(text: str, path: Path, configurator: str | None, workers: in
     file.run_one_at_a_time(workers)
     if configurator:
         racing = configurator in ("irace", "irace-rf")
+        if racing:
+            file.put("configurator.bound_digits", file.mapping["target"].get("bound_digits"))
         file.choose_configurator(configurator, irace_keys.SEARCH_SETTINGS if racing else {})
     file.pass_over(irace_keys.SEARCH_SETTINGS, "Used only with --configurator irace")
     file.pass_over(list(file.settings), "Not needed here")
@@ -102,7 +104,10 @@ def _objective(file: Translation) -> None:
     file.put("objective", "runtime" if capping else "quality")
     file.move("boundMax" if bounded else "targetRunnerTimeout", "cutoff", limit)
     file.take("boundMax")
-    file.put("target.passes_bound", bounded or None)
+    if bounded:
+        file.put("target.passes_bound", True)
+        file.put("target.bound_digits", 0)
+        file.move("boundDigits", "target.bound_digits", number)
     if capping:
         file.put("penalty", 1)
         file.move("boundPar", "penalty", number)

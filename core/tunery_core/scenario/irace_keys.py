@@ -2,13 +2,13 @@
 
 # ruff: noqa: SIM905
 
-from tunery_core.scenario.translation import SearchSetting, folded, number, truth
+from tunery_core.scenario.translation import SearchSetting, folded, number, truth, word
 
 TRANSLATED = """
     execDir parameterFile forbiddenFile configurationsFile digits instances trainInstancesDir
     trainInstancesFile testInstances testInstancesDir testInstancesFile targetRunner targetRunnerLauncher
     targetCmdline targetRunnerTimeout aclib deterministic maxExperiments minExperiments maxTime capping
-    boundMax boundPar seed parallel
+    boundMax boundDigits boundPar seed parallel
 """.split()
 
 FORMER_NAMES = {
@@ -29,29 +29,28 @@ HARMLESS = """
 """.split()
 
 SEARCH_SETTINGS = {
-    "firstTest": SearchSetting(None, number, 5),
-    "eachTest": SearchSetting(None, number, 1),
-    "blockSize": SearchSetting(None, number, 1),
-    "testType": SearchSetting(None, str.lower, "f-test"),
-    "confidence": SearchSetting(None, number, 0.95),
-    "mu": SearchSetting(None, number, 5),
-    "nbIterations": SearchSetting(None, number, 0),
-    "nbExperimentsPerIteration": SearchSetting(None, number, 0),
-    "nbConfigurations": SearchSetting(None, number, 0),
-    "minNbSurvival": SearchSetting(None, number, 0),
-    "sampleInstances": SearchSetting(None, truth, True),
-    "softRestart": SearchSetting(None, truth, True),
-    "softRestartThreshold": SearchSetting(None, number, 1e-4),
-    "elitist": SearchSetting(None, truth, True),
-    "elitistNewInstances": SearchSetting(None, number, 1),
-    "elitistLimit": SearchSetting(None, number, 2),
-    "budgetEstimation": SearchSetting(None, number, 0.05),
-    "cappingAfterFirstTest": SearchSetting(None, truth, False),
-    "cappingType": SearchSetting(None, str.lower, "median"),
-    "boundType": SearchSetting(None, str.lower, "candidate"),
-    "boundDigits": SearchSetting(None, number, 0),
-    "boundAsTimeout": SearchSetting(None, truth, True),
-    "postselection": SearchSetting(None, truth, True),
+    "firstTest": SearchSetting("first_test", number),
+    "eachTest": SearchSetting("each_test", number),
+    "blockSize": SearchSetting("block_size", number),
+    "testType": SearchSetting("test", lambda name: word(name).replace("friedman", "f-test")),
+    "confidence": SearchSetting("confidence", number),
+    "mu": SearchSetting("mu", number),
+    "nbIterations": SearchSetting("iterations", number),
+    "nbExperimentsPerIteration": SearchSetting("runs_per_iteration", number),
+    "nbConfigurations": SearchSetting("configurations", number),
+    "minNbSurvival": SearchSetting("survivors", number),
+    "sampleInstances": SearchSetting("sample_instances", truth),
+    "softRestart": SearchSetting("soft_restart", truth),
+    "softRestartThreshold": SearchSetting("soft_restart_threshold", number),
+    "elitist": SearchSetting("elitist", truth),
+    "elitistNewInstances": SearchSetting("new_instances", number),
+    "elitistLimit": SearchSetting("elitist_limit", number),
+    "budgetEstimation": SearchSetting("budget_estimation", number),
+    "cappingAfterFirstTest": SearchSetting("capping_after_first_test", truth),
+    "cappingType": SearchSetting("capping_type", word),
+    "boundType": SearchSetting("bound_type", word),
+    "boundAsTimeout": SearchSetting("bound_as_timeout", truth),
+    "postselection": SearchSetting("postselection", truth),
 }
 
 USUAL_KEYS = {folded(key): key for key in [*TRANSLATED, *UNSUPPORTED, *HARMLESS, *SEARCH_SETTINGS]} | {

@@ -99,6 +99,8 @@ class WrapperKeys(ProcessKeys):
     """irace's switch for each parameter. Default: those of the parameter file, else `--name `."""
     passes_bound: bool = False
     """Give an irace runner the run's time limit after the instance, as irace does with `boundMax`."""
+    bound_digits: int | None = Field(default=None, ge=0, le=15)
+    """Round the time limit that the wrapper gets up to this many decimals."""
 
 
 class FunctionKeys(ProcessKeys):

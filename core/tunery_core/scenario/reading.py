@@ -86,16 +86,21 @@ def missing(written: str | Path, base: str | Path) -> InputError:
     return InputError(f"'{written}' does not exist", remedy)
 
 
-def describe(path: str, name: str) -> tuple[File, tuple[int, int]]:
-    """A local file's record, and what identifies it under any of its names."""
+def identify(path: str) -> tuple[os.stat_result, tuple[int, int]]:
+    """A file's status, and what is the same under any of its names."""
     try:
         status = os.stat(path)
     except OSError as error:
         raise InputError(f"cannot read '{path}': {error.strerror}", "Check the path.") from None
+    return status, (status.st_dev, status.st_ino)
+
+
+def describe(path: str, name: str) -> tuple[File, tuple[int, int]]:
+    status, identity = identify(path)
     if not stat.S_ISREG(status.st_mode):
         raise InputError(f"'{path}' is not a regular file", "Name the files themselves.")
-    file = File(name=name, path=path, size=status.st_size, executable=bool(status.st_mode & stat.S_IXUSR))
-    return file, (status.st_dev, status.st_ino)
+    executable = bool(status.st_mode & stat.S_IXUSR)
+    return File(name=name, path=path, size=status.st_size, executable=executable), identity
 
 
 def _walk(folder: str) -> Iterator[str]:

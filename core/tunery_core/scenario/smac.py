@@ -35,7 +35,7 @@ def translate_smac(text: str, path: Path, configurator: str | None, workers: int
     file.refuse(smac_keys.UNSUPPORTED)
     if configurator:
         file.choose_configurator(configurator, smac_keys.SEARCH_SETTINGS.get(configurator, {}))
-    file.pass_over(smac_keys.SEARCH_KEYS, "Not used, as settings of a configurator that is not running")
+    file.pass_over(smac_keys.SEARCH_KEYS, f"Not used by the configurator {configurator or 'auto'}")
     file.pass_over(list(file.settings), "Not needed here")
     return file
 

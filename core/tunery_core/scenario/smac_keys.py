@@ -2,7 +2,7 @@
 
 # ruff: noqa: SIM905
 
-from tunery_core.scenario.translation import SearchSetting, folded
+from tunery_core.scenario.translation import SearchSetting, folded, limit, number, truth, word
 
 ALIASES = {
     "algo": "algo-exec ta",
@@ -44,7 +44,7 @@ ALIASES = {
     "rf-ratio-features": "ratioFeatures",
     "num-pca": "pca_dim",
     "num-challengers": "numberOfChallengers",
-    "num-ei-random": "numEIRandomConfigs",
+    "num-ei-random": "numEIRandomConfigs acq_opt_challengers",
     "acq-func": "acquisition-function ei-func",
     "random-restart": "ps",
     "perturbation-length": "pertubation-length s",
@@ -61,18 +61,6 @@ NOT_SMAC = """
     instance-increment share-instance-order
 """.split()
 
-SEARCH_KEYS = [
-    *NOT_SMAC,
-    *"""
-    min-runs max-runs adaptive-capping ac-add-slack ac-mult-slack intensification-percentage rf-num-trees
-    rf-split-min rf-ratio-features rf-log-model rf_min_samples_leaf rf_max_depth rf_do_bootstrapping num-pca
-    num-challengers num-ei-random num-ls-random acq-func exec-mode init-mode iteration-limit
-    initial-incumbent-runs initial-challenger-runs imputation-iterations deterministic-instance-ordering
-    always_race_default rand_prob transform_y min_chall sls_n_steps_plateau_walk sls_max_steps
-    acq_opt_challengers use_ta_time
-    """.split(),
-]
-
 HARMLESS = """
     outdir output-dir outputDirectory output_dir_for_this_run rungroup rungroup-name log-level
     console-log-level verbose validation doValidation validation-cores validation-seed num-validation-runs
@@ -87,10 +75,77 @@ HARMLESS = """
     input_psmac_dirs hydra_iterations feature_names limit_resources save_results_instantly save_instantly
     userunlog temp-dir sleep-time minimum-workers redis-host redis-port redis-dbid post-process-incumbent
     post-process-alpha post-process-min-runs post-process-n-permutations
-    post-process-multiple-test-correction
+    post-process-multiple-test-correction always_race_default use_ta_time
 """.split()
 
-SEARCH_SETTINGS: dict[str, dict[str, SearchSetting]] = {}
+_RACE = {
+    "adaptive-capping": SearchSetting("capping", truth),
+    "ac-mult-slack": SearchSetting("slack_factor", number),
+    "ac-add-slack": SearchSetting("slack_seconds", number),
+    "max-runs": SearchSetting("most_runs", number),
+    "min-runs": SearchSetting(None, number, 1),
+    "initial-incumbent-runs": SearchSetting(None, number, 1),
+    "initial-challenger-runs": SearchSetting(None, number, 1),
+    "init-mode": SearchSetting(None, word, "classic"),
+    "deterministic-instance-ordering": SearchSetting(None, truth, False),
+    "iteration-limit": SearchSetting(None, limit, None),
+}
+_MODEL = {
+    "rf-num-trees": SearchSetting("trees", number),
+    "num-challengers": SearchSetting("local_searches", number),
+    "num-ei-random": SearchSetting("random_candidates", number),
+    "rand_prob": SearchSetting("random_share", number),
+    "min_chall": SearchSetting("refit_challengers", number),
+    "intensification-percentage": SearchSetting(None, number, 0.5),
+    "exec-mode": SearchSetting(None, word, "smac"),
+    "num-ls-random": SearchSetting(None, number, 0),
+    "imputation-iterations": SearchSetting(None, number, 2),
+    "rf_do_bootstrapping": SearchSetting(None, truth, True),
+    "rf_min_samples_leaf": SearchSetting(None, number, 3),
+    "rf_max_depth": SearchSetting(None, number, 20),
+    "rf-ratio-features": SearchSetting(None, lambda text: round(number(text), 2), 0.83),
+    "sls_n_steps_plateau_walk": SearchSetting(None, number, 10),
+    "sls_max_steps": SearchSetting(None, limit, None),
+    "transform_y": SearchSetting(None, word, "none"),
+}
+
+
+def _smac(split: int, components: int, log_model: bool, acquisition: str) -> dict[str, SearchSetting]:
+    return {
+        **_RACE,
+        **_MODEL,
+        "rf-split-min": SearchSetting(None, number, split),
+        "num-pca": SearchSetting(None, number, components),
+        "rf-log-model": SearchSetting(None, truth, log_model),
+        "acq-func": SearchSetting(None, word, acquisition),
+    }
+
+
+SEARCH_SETTINGS = {
+    "roar": _RACE,
+    "smac2": _smac(10, 7, True, "exponential"),
+    "smac3": _smac(3, 4, False, "ei"),
+    "paramils": {
+        "approach": SearchSetting("approach", word),
+        "max-runs": SearchSetting("most_runs", number),
+        "min-runs": SearchSetting(None, number, 1),
+        "R": SearchSetting("random_starts", number),
+        "random-restart": SearchSetting("restart_probability", number),
+        "perturbation-length": SearchSetting("perturbation_steps", number),
+        "adaptive-capping": SearchSetting("capping", truth),
+        "aggressive-capping": SearchSetting("aggressive_capping", truth),
+        "bound-multiplier": SearchSetting("bound_multiplier", number),
+    },
+    "gps": {
+        "alpha": SearchSetting("alpha", number),
+        "decay-rate": SearchSetting("decay", number),
+        "min-runs": SearchSetting("fewest_runs", number),
+        "instance-increment": SearchSetting("increment", number),
+        "share-instance-order": SearchSetting("shared_pairs", truth),
+        "bound-multiplier": SearchSetting(None, word, "adaptive"),
+    },
+}
+SEARCH_KEYS = list(dict.fromkeys(key for settings in SEARCH_SETTINGS.values() for key in settings))
 
 USUAL_KEYS = {folded(key): key for key in [*ALIASES, *UNSUPPORTED, *SEARCH_KEYS, *HARMLESS]} | {
     folded(alias): key for key, aliases in ALIASES.items() for alias in aliases.split()

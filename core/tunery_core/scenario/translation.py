@@ -49,11 +49,14 @@ def limit(value: Any) -> float | None:
     return None if amount in (0, -1) or amount >= _NO_LIMIT else amount
 
 
+def word(value: Any) -> str:
+    return str(value).lower()
+
+
 def truth(value: Any) -> bool:
-    word = str(value).lower().removesuffix(".0")
-    if word not in _TRUTHS:
+    if word(value) not in _TRUTHS:
         raise ValueError(f"'{value}' is neither true nor false")
-    return _TRUTHS[word]
+    return _TRUTHS[word(value)]
 
 
 @dataclass

@@ -107,7 +107,7 @@ class WrapperCall(Call):
 
     def _arguments(self, instance: str) -> list[str]:
         request, target = self.request, self.target
-        cap, seed = _as_in_r(request.cap or _UNLIMITED), str(request.seed)
+        cap, seed = _as_in_r(self._bound()), str(request.seed)
         if target.protocol == "irace":
             return [*target.command, *self._irace_arguments(instance, cap)]
         specifics = request.instance.arguments
@@ -123,6 +123,13 @@ class WrapperCall(Call):
             ]
         call = ["--instance", instance, "--cutoff", cap, "--seed", seed, "--config"]
         return [*target.command, *call, *self._parameters()]
+
+    def _bound(self) -> float:
+        cap, digits = self.request.cap, self.target.bound_digits
+        if not cap or digits is None:
+            return cap or _UNLIMITED
+        scale = 10.0**digits
+        return min(max(math.ceil(round(cap * scale, 6)), 1) / scale, self.request.cutoff or math.inf)
 
     def _irace_arguments(self, instance: str, cap: str) -> list[str]:
         request = self.request
