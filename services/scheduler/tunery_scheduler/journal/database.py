@@ -1,9 +1,12 @@
-"""Opening either database, and bringing it to the current format."""
+"""Where the two databases differ: opening them, migrating them, and inserting many rows."""
 
+from collections.abc import Sequence
+from functools import cache
 from pathlib import Path
 from sqlite3 import Connection as SqliteConnection
 
-from sqlalchemy import URL, Connection, Engine, create_engine, event, inspect, make_url, text
+from pydantic_core import to_json
+from sqlalchemy import URL, Connection, Engine, Table, create_engine, event, inspect, make_url, text
 from sqlalchemy.exc import ArgumentError
 
 from tunery_core.errors import InputError
@@ -44,6 +47,32 @@ def create_postgresql_engine(location: str) -> Engine:
         raise InputError("TUNERY_DATABASE_URL is not a PostgreSQL URL", remedy) from None
     options = {name: value for name, value in _IMPATIENCE.items() if name not in url.query}
     return create_engine(url.set(drivername="postgresql+psycopg"), pool_pre_ping=True, connect_args=options)
+
+
+def insert_new(connection: Connection, table: Table, rows: Sequence[tuple[object, ...]]) -> None:
+    """Rows that are already there are skipped: a commit whose confirmation got lost is sent again.
+
+    The SQL is written out because SQLAlchemy's work on each row would cost more than the commit.
+    """
+    names = _column_names(table)
+    if connection.dialect.name == "sqlite":
+        values = ",".join("?" * len(names))
+        connection.exec_driver_sql(
+            f"INSERT INTO {table.name} VALUES ({values}) ON CONFLICT DO NOTHING", list(rows)
+        )
+    else:
+        records = to_json(
+            [dict(zip(names, row, strict=True)) for row in rows], inf_nan_mode="strings"
+        ).decode()
+        source = f"json_populate_recordset(NULL::{table.name}, %s::json)"
+        connection.exec_driver_sql(
+            f"INSERT INTO {table.name} SELECT * FROM {source} ON CONFLICT DO NOTHING", (records,)
+        )
+
+
+@cache
+def _column_names(table: Table) -> list[str]:
+    return [str(column.name) for column in table.columns]
 
 
 def _configure_sqlite(connection: SqliteConnection, _record: object) -> None:

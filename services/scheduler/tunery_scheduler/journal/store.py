@@ -9,12 +9,11 @@ from pathlib import Path
 from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, Row, Table, bindparam, delete, func, select, update
-from sqlalchemy.dialects import postgresql, sqlite
 
 from tunery_core.errors import InputError
 from tunery_proto.jobs import JobSpec, JobState, JobStatus
 from tunery_scheduler.journal import schema
-from tunery_scheduler.journal.database import open_database
+from tunery_scheduler.journal.database import insert_new, open_database
 from tunery_scheduler.journal.entries import Event, Kind, RunEntry
 from tunery_scheduler.journal.turn import Turn
 
@@ -42,12 +41,6 @@ class Journal:
         self._writer: Connection | None = None
         self._synced = 0.0
         self._is_sqlite = self.engine.dialect.name == "sqlite"
-        # A commit whose confirmation got lost is sent again, and must then change nothing.
-        insert = sqlite.insert if self._is_sqlite else postgresql.insert
-        self._insert_runs = insert(schema.runs).on_conflict_do_nothing()
-        self._insert_events = insert(schema.events).on_conflict_do_nothing()
-        # SQLAlchemy keeps no compiled form of SQLite's upserts, and compiling one takes longer than the commit.
-        self._sqlite_insert_runs = str(self._insert_runs.compile(self.engine)) if self._is_sqlite else None
 
     def close(self) -> None:
         if self._writer:
@@ -72,12 +65,9 @@ class Journal:
         with writer.begin():
             if not (runs or events or statuses):
                 writer.exec_driver_sql("SELECT 1").close()
-            if runs and self._sqlite_insert_runs:
-                writer.exec_driver_sql(self._sqlite_insert_runs, list(runs))
-            elif runs:
-                writer.execute(self._insert_runs, [run._asdict() for run in runs])
-            if events:
-                writer.execute(self._insert_events, [event._asdict() for event in events])
+            for table, rows in ((schema.runs, runs), (schema.events, events)):
+                if rows:
+                    insert_new(writer, table, rows)
             if statuses:
                 _store_statuses(writer, statuses)
         if self._is_sqlite and time.monotonic() - self._synced >= SYNC_SECONDS:
