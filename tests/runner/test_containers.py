@@ -115,3 +115,10 @@ with running() as bench:
         runner.kill()
     assert len(before) == 1
     assert eventually(lambda: not real.api.containers(all=True, filters=its_own))
+
+
+def test_a_runner_that_lives_in_the_image_needs_no_engine():
+    with running(image=IMAGE, containers=False) as bench:
+        assert bench.heartbeats[0].image == IMAGE
+        assert bench.run(command("true", image=IMAGE)).status == "solved"
+        assert bench.run(command("true", image="another:1")).type == "run.returned"

@@ -94,7 +94,9 @@ class Runner:
             engine = connect(self.id)
         workspace = Workspace(self._settings)
         cache = Cache(f"{workspace.path}/cache", workspace.cache_bytes)
-        self._site = Site(self.id, machine.cpu_model(), self.cores, workspace, cache, engine)
+        self._site = Site(
+            self.id, machine.cpu_model(), self.cores, workspace, cache, engine, self._settings.image
+        )
         self._pins = Pins(self.cores)
         self._idle.append(self._new_worker())
         self._subscription = self._bus.consume(runner_queue(self.id), self._receive, _PREFETCH)
@@ -246,6 +248,7 @@ class Runner:
             memory_bytes=self.workspace.memory_bytes,
             cache_bytes=self.workspace.cache_bytes,
             containers=self._site.engine is not None,
+            image=self._settings.image,
             runs=runs,
             leaving=self._leaving.is_set(),
         )

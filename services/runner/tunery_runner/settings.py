@@ -24,5 +24,7 @@ class RunnerSettings(BaseModel):
     cache_size: Size | None = None
     containers: bool | None = None
     """Serve `target.image` through Docker; by default only if DOCKER_HOST is set."""
+    image: str | None = None
+    """The solver's image in which this runner lives. It serves that `target.image` with no container."""
     idle_exit: Duration | None = None
     """A service ends after this long without a run."""
