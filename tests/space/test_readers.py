@@ -75,6 +75,10 @@ def test_a_value_with_a_space_is_not_written_into_a_pcs_expression():
         write_space(parse_space('a "" c (x, "two opt")\nb "" c (y) | a == "two opt"'), "pcs")
 
 
+def test_json_escapes_beyond_the_basic_plane():
+    assert parse_space(r'{"a": ["\ud835\udefc"]}').parameters[0].values == ("\U0001d6fc",)
+
+
 def test_python_mappings():
     spec = inline_space({"n": (1, 9), "x": (0.0, 1.0), "b": {"type": "bool"}, "c": [None, 3, "a"]})
     assert [p.kind for p in spec.parameters] == ["integer", "real", "categorical", "categorical"]
@@ -165,6 +169,7 @@ def test_inline_conditions(condition, expected):
         ("a: [x]\nb:\n  values: [x]\n  when: a == y", 4, "'y' is not a value of 'a'"),
         (SAMPLES["json"].replace('"upper": 5', '"upper": 1'), 3, "ConfigSpace refuses"),
         (SAMPLES["json"].replace('"rbf"},', '"rbf"}'), 3, "not valid JSON"),
+        ("a: [x]\nb:\n  values: [x]\n  when:", 4, "the test is empty"),
         ("# nothing\n", None, "no parameters"),
         ("\nhello", 2, "declares no parameter"),
     ],

@@ -58,7 +58,7 @@ class _Reader:
             with self._at(where):
                 self._draft.bound(name, side, parse_test(str(self._get(where)), self._draft, "inline"))
         for name, where in self._conditions:
-            for part in self._members(where):
+            for part in self._members(where) or [where]:
                 with self._at(part):
                     self._draft.require(name, self._test(part))
         for part in self._members(sections["forbidden"]) if "forbidden" in sections else ():
@@ -229,7 +229,7 @@ class _Reader:
         if isinstance(text := self._get(where), str):
             return parse_test(text, self._draft, "inline")
         tests = []
-        for name in self._mapping(where):
+        for name in self._mapping(where) if text else ():
             inner = (*where, name)
             members = [
                 self._draft.member(name, self._scalar(item)) for item in self._members(inner) or [inner]

@@ -15,6 +15,7 @@ from tunery_core.yaml_files import parse_yaml
 from tunery_proto.space import SpaceSpec
 
 _JSON = re.compile(r'\s*+(?:\[\s*+)?\{\s*+"')
+_SURROGATE_PAIR = re.compile(r"\\u[dD][89abAB][0-9a-fA-F]{2}\\u[dD][c-fC-F][0-9a-fA-F]{2}")  # YAML has none
 _YAML = re.compile(r"""- |---|(?:"[^"]*+"|'[^']*+'|[^\s"']+?):(?:\s|$)""")
 
 
@@ -78,7 +79,7 @@ def _plain_json(text: str, file: Path | None) -> str:
         ) from None
     except RecursionError:
         raise InputError("the JSON is nested too deeply", "Check that it is a space.", file=file) from None
-    return text.replace("\t", " ")
+    return _SURROGATE_PAIR.sub(lambda pair: json.loads(f'"{pair[0]}"'), text).replace("\t", " ")
 
 
 def _parse_document(text: str, file: Path | None) -> SpaceSpec:
