@@ -8,8 +8,7 @@ import optuna
 from ConfigSpace import CategoricalHyperparameter, Configuration, Constant, OrdinalHyperparameter
 from ConfigSpace.exceptions import ForbiddenValueError
 from ConfigSpace.hyperparameters import IntegerHyperparameter
-
-from client import Solver, space, task
+from connection import Solver, space, task
 
 CAP_SLACK = 2
 

@@ -6,50 +6,12 @@ Its slowest bookkeeping is replaced by equivalents, so the CPU time measured her
 import math
 import warnings
 
-import numpy as np
-from ConfigSpace import Configuration
+from connection import Solver, space, task
+from quick_smac3 import QuickIntensifier, QuickSelector
 from smac import AlgorithmConfigurationFacade, Scenario
 from smac.acquisition.maximizer import LocalAndSortedRandomSearch
-from smac.intensifier import Intensifier
-from smac.model.random_forest.random_forest import EPMRandomForest
 from smac.runhistory import TrialValue
 
-from client import Solver, space, task
-
-
-class QuickIntensifier(Intensifier):
-    """Makes the same decisions, but works out a batch's cap once, not once for each of up to 2,000 trials."""
-
-    _batch = _cap = None
-
-    def _get_adaptivecapping_budget(self, challenger, on_keys):
-        if on_keys is not self._batch:
-            self._batch, self._cap = on_keys, super()._get_adaptivecapping_budget(challenger, on_keys)
-        return self._cap
-
-
-def remembered_hash(configuration, compute=Configuration.__hash__):
-    if "_hash" not in vars(configuration):
-        configuration._hash = compute(configuration)
-    return configuration._hash
-
-
-def means_over_instances(forest, configurations, features, _log_y):
-    """The same figures from one call per tree, not one per tree and instance."""
-    rows = np.hstack(
-        [np.repeat(configurations, len(features), 0), np.tile(features, (len(configurations), 1))]
-    )
-    rows = rows.astype(np.float32)
-    predictions = np.array([tree.predict(rows, check_input=False) for tree in forest.estimators_])
-    return predictions.reshape(len(predictions), len(configurations), -1).mean(axis=2).T
-
-
-def quick_equality(configuration, other, compare=Configuration.__eq__):
-    return configuration is other or (hash(configuration) == hash(other) and compare(configuration, other))
-
-
-Configuration.__hash__, Configuration.__eq__ = remembered_hash, quick_equality
-EPMRandomForest.predict_marginalized_over_instances_batch = means_over_instances
 warnings.simplefilter("ignore")
 names = [str(number) for number in range(task.instances)]
 # Without features, SMAC3's documentation advises giving each instance its index as one.
@@ -74,9 +36,7 @@ smac = AlgorithmConfigurationFacade(
     acquisition_maximizer=LocalAndSortedRandomSearch(
         space, challengers=task.random_candidates, seed=task.seed
     ),
-    config_selector=AlgorithmConfigurationFacade.get_config_selector(
-        scenario, retrain_after=task.retrain_after
-    ),
+    config_selector=QuickSelector(scenario, retrain_after=task.retrain_after),
     intensifier=QuickIntensifier(scenario, max_config_calls=task.max_config_calls),
     logging_level=False,
     overwrite=True,

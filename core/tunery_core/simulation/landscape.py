@@ -69,7 +69,7 @@ class LandscapeModel(SolverModel):
         return self._instance(instance).features
 
     def search_path(self, vector: Floats) -> Floats:
-        return vector[self._steering]
+        return vector.take(self._steering)
 
     def outlook(self, vector: Floats, instance: str) -> Outlook:
         settings, traits = self._settings, self._instance(instance)
