@@ -3,7 +3,7 @@ VENV ?= .venv
 SEED ?= 1
 BIN := $(VENV)/bin
 
-.PHONY: demo test lint contracts up down clean
+.PHONY: demo test lint contracts manifests test-images up down clean
 
 demo: $(VENV)/.has-highs
 	$(BIN)/python examples/highs/generate.py
@@ -20,6 +20,13 @@ lint: $(VENV)/.has-test $(VENV)/.has-lint
 
 contracts: $(VENV)/.has-test
 	$(BIN)/python -m tunery.contracts
+
+manifests: $(VENV)/.has-test
+	$(BIN)/python -m deploy
+
+# Needs root, buildah and debootstrap.
+test-images: $(VENV)/.has-test
+	TUNERY_TEST_ROOTFS=$(CURDIR)/.local/rootfs $(BIN)/python -m pytest tests/deploy/test_images.py
 
 up down: $(VENV)/.has-local-cluster
 	$(BIN)/python -m tunery.local_cluster $@
