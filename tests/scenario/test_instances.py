@@ -72,6 +72,12 @@ def test_known_answers_go_to_their_own_instance_alone(tmp_path, text):
     assert answers == {"train/a.cnf": "SAT", "test/b.cnf": "UNSAT"}
 
 
+def test_known_answers_from_a_spreadsheet(tmp_path):
+    files = NATIVE | {"known.csv": "Answer;Instance\n1.234,5;train/a.cnf\n12,5;train/b.cnf\nNaN;train/c.cnf"}
+    spec = load(tmp_path, files, ("cutoff:", "  answers: known.csv\ncutoff:")).spec
+    assert [each.answer for each in spec.train] == ["1234.5", "12.5", None]
+
+
 def test_features_follow_the_instances_order(tmp_path):
     files = NATIVE | {
         "f.csv": "id,x,y\n/far/train/c.cnf,3,-512\n/far/train/a.cnf,1,\n/far/train/b.cnf,2,0.5\n"

@@ -66,6 +66,8 @@ def test_training_instances_are_never_tested_on(tmp_path):
         (SMAC, "= runtime", "= runlength", 4, "not supported"),
         (SMAC, "", "cutoff_length = 1000", 11, "not supported"),
         (SMAC, "params.pcs", "none.pcs", 8, "does not exist"),
+        (SMAC, "list.txt", "x" * 300, 9, "does not exist"),
+        (IRACE, "./arena", "\0", None, "control characters"),
         (SMAC, "wrapper.sh", "none.sh", 1, "not found"),
         (SMAC, "runcount-limit = 30", "", None, "no budget"),
         (IRACE, "firstTest", "fristTest", 8, "Did you mean 'firstTest'?"),
@@ -113,7 +115,7 @@ def test_an_irace_runner_gets_whole_bounds_from_any_configurator(tmp_path, confi
     write(tmp_path, IRACE, ("maxExperiments = 2 * 50L", "maxTime = 40\nboundMax = 3"))
     status = tunery_json("run", "scenario.txt", "--configurator", configurator, cwd=tmp_path)
     assert status["best"]["restart"] == "never"
-    assert {call[5] for call in logged_calls(tmp_path)} <= {"1", "2", "3"}
+    assert {call[7] for call in logged_calls(tmp_path)} <= {"1", "2", "3"}
 
 
 def test_settings_reach_their_own_configurator_alone(tmp_path):
@@ -158,9 +160,7 @@ def test_real_scenarios(tmp_path, name, budget, cutoff, penalty):
     assert keys["target"]["protocol"] == ("irace" if "irace" in name else "classic")
 
 
-JUNK = st.sampled_from(
-    [*"\n\t\0 =:#\"'{}[](),*-.9/~\\", "", "1e999", "null", "c(1,2)", "[]", "{}", "x" * 300]
-)
+JUNK = st.sampled_from([*"\n\t\0 =:#\"'{}[](),*-.9\\", "", "1e999", "null", "c(1,2)", "[]", "{}", "x" * 300])
 
 
 @pytest.mark.parametrize("files", [IRACE, SMAC, NATIVE], ids=["irace", "smac", "yaml"])

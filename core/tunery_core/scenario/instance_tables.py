@@ -12,13 +12,14 @@ import numpy as np
 
 from tunery_core.errors import InputError
 from tunery_core.scenario.instance_lists import read_lines
-from tunery_core.tables import read_table
+from tunery_core.tables import Table, read_table
 from tunery_proto.files import Instance
 from tunery_proto.jobs import Features
 
 MISSING_FEATURES = (-512, -1024)
 """What the usual feature programs print when they run out of time or crash."""
-_UNKNOWN_ANSWERS = {"", "unknown", "?", "-", "na", "n/a"}
+_UNKNOWN_ANSWERS = {"", "unknown", "?", "-", "na", "n/a", "nan"}
+_SPREADSHEET_NUMBER = re.compile(r"[-+]?\d[\d.\s]*,[\d.,]+|#\S+")
 _ANSWER_LINE = re.compile(r'"?(.+?)"?(?:\s*[,;]\s*|\s+)"?([^\s,;"]+)"?[\s,;]*')
 
 
@@ -26,28 +27,31 @@ def read_features(path: Path, train: Sequence[Instance], test: Sequence[Instance
     table = read_table(path)
     if len(table.columns) < 2:
         raise InputError("there are no features", "Put the instance first, then its numbers.", file=path)
-    rows = _matching_rows(table.text(0), [*train, *test])[: len(train)]
+    named = table.find("instance", "instance_id", "instance_name") or 0
+    columns = [column for column in range(len(table.columns)) if column != named]
+    rows = _matching_rows(table.text(named), [*train, *test])[: len(train)]
     if absent := [instance.name for instance, row in zip(train, rows, strict=True) if row is None]:
         raise InputError(
             f"there is no row for '{absent[0]}' ({len(absent)} of {len(train)} training instances have none)",
             "Start with a header, and name each instance in the first column.",
             file=path,
         )
-    values = np.column_stack([table.numbers(column) for column in range(1, len(table.columns))])
+    values = np.column_stack([table.numbers(column) for column in columns])
     values = values[np.array(rows)]
     cells = values.astype(object)
     cells[np.isnan(values) | np.isin(values, MISSING_FEATURES)] = None
-    return Features(names=tuple(table.names[1:]), rows=cells.tolist())
+    return Features(names=tuple(table.names[column] for column in columns), rows=cells.tolist())
 
 
 def with_answers(path: Path, instances: Sequence[Instance]) -> list[Instance]:
     """From CSV with the columns `instance` and `answer`, or from lines of a name and an answer."""
     lines = read_lines(path)
     if any(
-        re.search(r"(?i)\binstance\W+answer\b", text) and re.search("[,;\t|]", text) for _, text in lines[:20]
+        {"instance", "answer"} <= set(re.split(r"\W*[,;\t|]\W*", text.lower().strip('"')))
+        for _, text in lines[:20]
     ):
         table = read_table(path, required=("instance", "answer"))
-        known = list(zip(table.lines, table.text("instance"), table.text("answer"), strict=True))
+        known = list(zip(table.lines, table.text("instance"), _answers(table), strict=True))
     else:
         known = [(number, *_name_and_answer(text, path, number)) for number, text in lines]
     first: dict[str, str] = {}
@@ -66,6 +70,14 @@ def with_answers(path: Path, instances: Sequence[Instance]) -> list[Instance]:
         else instance.model_copy(update={"answer": known[row][2]})
         for instance, row in zip(instances, rows, strict=True)
     ]
+
+
+def _answers(table: Table) -> list[str]:
+    """Numbers as a spreadsheet writes them (1.234,5) become numbers as a solver prints them."""
+    answers = table.text("answer")
+    if not any(_SPREADSHEET_NUMBER.fullmatch(answer) for answer in answers):
+        return answers
+    return [f"{value:.15g}" for value in table.numbers("answer")]
 
 
 def _name_and_answer(text: str, path: Path, number: int) -> tuple[str, str]:

@@ -1,7 +1,7 @@
 """The training and test instances, from globs, folders, lists and list files."""
 
 # Paths are plain text here: pathlib is several times slower, on up to a million files.
-# ruff: noqa: PTH110, PTH112, PTH113, PTH119, PTH120, PTH122
+# ruff: noqa: PTH110, PTH113, PTH119, PTH120, PTH122
 
 import gc
 import os
@@ -44,7 +44,7 @@ def find_instances(
     gc.disable()  # it would spend as long as the reading itself on objects that all stay
     try:
         train = finder.find(keys.train, ("instances", "train"))
-        test = finder.find(keys.test, ("instances", "test")) if keys.test not in (None, []) else []
+        test = finder.find(keys.test, ("instances", "test")) if keys.test is not None else []
     finally:
         if was_collecting:
             gc.enable()
@@ -89,7 +89,7 @@ class _Finder:
                 )
             else:
                 found = list(self._entries(list(given), where))
-            if not found:
+            if not found and where[-1] == "train":
                 raise InputError("the list is empty", "Name at least one instance.")
         unique = list({(identity, each.seed): (identity, each) for identity, each in found}.values())
         if repeated := len(found) - len(unique):
@@ -104,10 +104,7 @@ class _Finder:
 
     def _entries(self, entries: list[Any], where: Location) -> Iterator[Found]:
         plain = [str(entry) for entry in entries if not isinstance(entry, dict | list | tuple)]
-        are_names = not any(
-            _PATH_LIKE.search(name) or is_glob(name) or os.path.isfile(absolute(name, self.base))
-            for name in plain
-        ) and not all(os.path.isdir(absolute(name, self.base)) for name in plain)
+        are_names = self._are_names(plain)
         for index, entry in enumerate(entries):
             with self.reading.source.at(*where, index):
                 if isinstance(entry, dict | list | tuple):
@@ -121,6 +118,13 @@ class _Finder:
                     yield _from_name(written)
                 else:
                     yield from (self._from_files([file]) for file in expand(written, self.reading.base))
+
+    def _are_names(self, entries: list[str]) -> bool:
+        """Where they look like paths, only a wrapper may know better than that they are misspelt."""
+        paths = [absolute(entry, self.base) for entry in entries]
+        if any(map(is_glob, entries)) or any(map(os.path.isfile, paths)) or all(map(os.path.isdir, paths)):
+            return False
+        return self.wrapper is not None or not any(map(_PATH_LIKE.search, entries))
 
     def _from_entry(self, entry: InstanceEntry) -> Found:
         details = entry.model_dump(exclude={"files"}, exclude_defaults=True)

@@ -62,7 +62,8 @@ def _target(file: Translation) -> None:
     arguments = file.take("targetCmdline", shlex.split) or []
     if launcher := file.take("targetRunnerLauncher"):
         position = arguments.index("{targetRunner}") if "{targetRunner}" in arguments else -1
-        launcher = from_directory(launcher) if _path(file, launcher).is_file() else launcher
+        if os.path.isfile(_path(file, launcher)):  # noqa: PTH113
+            launcher = from_directory(launcher)
         command = [launcher, *arguments[: max(position, 0)], *command]
         arguments = arguments[position + 1 :]
     file.put("target.wrapper", shlex.join(command), origin)

@@ -156,7 +156,7 @@ def _starting_points(keys: ScenarioKeys, spec: SpaceSpec, reading: Reading) -> t
         elif keys.initial:
             space = Space(spec)
             for index, values in enumerate(
-                keys.initial if isinstance(keys.initial, list) else [keys.initial]
+                keys.initial if isinstance(keys.initial, list | tuple) else [keys.initial]
             ):
                 with reading.source.at("initial", index):
                     if not isinstance(values, Mapping):

@@ -77,6 +77,8 @@ def translate(text: str, path: Path, configurator: str | None, workers: int | No
         return None
     if len(text) > MAX_FOREIGN_BYTES:
         raise InputError("the file is larger than 1 MiB", "Check that it is the right one.", file=path)
+    if "\0" in text:
+        raise InputError("the file holds control characters", "Save it as plain text.", file=path)
     configurator = configurator and configurator.lower()
     if len(keys & irace_keys.USUAL_KEYS.keys()) > len(keys & smac_keys.USUAL_KEYS.keys()):
         from tunery_core.scenario.irace import translate_irace  # its grammar is needed nowhere else
@@ -89,8 +91,8 @@ def with_paths(data: Any, spell: Callable[[Path], str]) -> Any:
     """The same data, with every `Path` as text."""
     if type(data) is dict:
         return {key: with_paths(value, spell) for key, value in data.items()}
-    if isinstance(data, list | tuple):
-        return [with_paths(item, spell) for item in data]
+    if type(data) in (list, tuple):
+        return type(data)(with_paths(item, spell) for item in data)
     return spell(data) if isinstance(data, Path) else data
 
 

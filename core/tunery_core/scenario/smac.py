@@ -1,6 +1,10 @@
 """The `key = value` scenarios of SMAC2, SMAC3 1.x, ParamILS, GPS and AClib."""
 
+# Unlike pathlib, os.path takes a name that is too long, or forbidden, for one that is absent.
+# ruff: noqa: PTH110, PTH112
+
 import glob
+import os
 import re
 import shlex
 from pathlib import Path
@@ -57,7 +61,7 @@ def _root(file: Translation) -> Path:
     inside = file.take("experiment_dir") or "."
     roots = [Path(absolute(inside, start)) for start in (folder, Path.cwd(), *folder.parents)]
     named = [file.read(key) for key in ("paramfile", "instance_file") if key in file.settings]
-    return max(roots, key=lambda root: sum(_path(name, root).exists() for name in named))
+    return max(roots, key=lambda root: sum(os.path.exists(_path(name, root)) for name in named))
 
 
 def _path(written: str, root: Path) -> Path:
@@ -102,7 +106,7 @@ def _instances(file: Translation, root: Path) -> None:
         if written := file.take(key):
             path = _path(written, root)
             folder = Path(glob.escape(str(path)), "**", f"*{suffix}") if suffix else path
-            file.put(f"instances.{part}", folder if path.is_dir() else {"list": path}, origin)
+            file.put(f"instances.{part}", folder if os.path.isdir(path) else {"list": path}, origin)
     if "instances" in file.mapping:
         file.put("instances.overlap", "train")
         if not file.take("skip_features", truth):

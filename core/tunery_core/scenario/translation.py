@@ -135,9 +135,7 @@ class Translation:
         """The wrapper was written for a tool that calls it in turn, and may share scratch files."""
         if workers is None and "workers" not in self.mapping:
             self.put("workers", 1)
-            self.notices.append(
-                "One run at a time, as the file says; --workers N runs the wrapper in parallel."
-            )
+            self.notices.append("The wrapper is called one run at a time; --workers N calls it in parallel.")
 
     def error(self, setting: Setting | None, cause: str, remedy: str = "") -> InputError:
         return InputError(cause, remedy, file=self.path, line=setting.line if setting else None)
