@@ -1,0 +1,1 @@
+"""What is generated for operators. `make manifests` writes it."""

@@ -1,0 +1,5 @@
+# Generated from the chart and values.yaml by `make manifests`.
+apiVersion: kustomize.config.k8s.io/v1beta1
+kind: Kustomization
+resources:
+- resources.yaml

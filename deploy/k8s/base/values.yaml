@@ -1,0 +1,3 @@
+existingSecret: tunery
+prometheus: {enabled: false}
+grafana: {enabled: false}

@@ -1,0 +1,3 @@
+existingSecret: tunery
+poolDefaults:
+  autoscaling: {enabled: true}

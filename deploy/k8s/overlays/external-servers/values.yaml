@@ -1,0 +1,7 @@
+existingSecret: tunery
+prometheus: {enabled: false}
+grafana: {enabled: false}
+rabbitmq:
+  external: {secret: tunery-rabbitmq}
+postgresql:
+  external: {secret: tunery-postgresql}

@@ -1,0 +1,1 @@
+existingSecret: tunery
