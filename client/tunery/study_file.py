@@ -74,6 +74,7 @@ class _Study(Keys):
     sample: int | None = None
     parallel_repetitions: int | None = None
     checkpoints: int | None = None
+    validation_seeds: int | None = None
     baseline: str | None = None
     forest: Annotated[
         ForestExperiments | None,

@@ -36,6 +36,10 @@ def decimal_marks(cells: Iterable[str]) -> set[str]:
     return {marks[0] for marks in readings if len(marks) == 1}
 
 
+def is_number(cell: str) -> bool:
+    return bool(_readings(_compact(cell)))
+
+
 def parse_number(cell: str, marks: set[str]) -> float:
     """The cell's value, NaN if it is marked as missing. `marks` are the decimal marks in use around it."""
     if cell.lower() in MISSING_MARKS:

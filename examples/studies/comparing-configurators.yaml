@@ -15,6 +15,7 @@ wall_clock: true          # each scenario's solver time becomes time on the cloc
 repetitions: 24
 sample: 8                 # keep the best of 8 runs, or run once on 8 workers
 parallel_repetitions: 8
+validation_seeds: 5       # these scenarios have few instances, and one timeout weighs much
 variations:
   - name: short cutoff
     cutoff_factor: 0.2

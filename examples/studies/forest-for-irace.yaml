@@ -14,4 +14,5 @@ baseline: irace
 repetitions: 20
 sample: 1
 checkpoints: 10
+validation_seeds: 5
 forest: true              # 1,000 configurations in each test set, and the paper's three sweeps

@@ -81,6 +81,8 @@ class Protocol(Document):
     parallel_repetitions: Repetitions = 8
     checkpoints: int = Field(default=4, ge=1, le=100)
     """Incumbents are validated at this many evenly spaced shares of the budget."""
+    validation_seeds: int = Field(default=1, ge=1, le=10)
+    """Runs on each instance, where the seed matters."""
     baseline: str | None = None
     """The contender with which the others are compared, repetition by repetition."""
     forest: ForestExperiments | None = None

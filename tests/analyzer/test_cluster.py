@@ -89,7 +89,7 @@ def test_a_study_of_a_real_solver_outlives_its_scheduler(cluster, tmp_path):
     study = tunery_json("submit", file, "--key", "sat", env=cluster.environment)["job"]
     eventually(lambda: any(job.runs for job in cluster.client.jobs()))
     cluster.services["scheduler"].kill()
-    cluster.launch("scheduler")
+    cluster.launch("scheduler").wait()
     found = tunery_json("submit", file, "--key", "sat", "--wait", env=cluster.environment)
     assert (found["job"], found["state"]) == (study, "done")
     assert all(0 < seconds < 10 for seconds in found["results"]["sat"]["values"].values())
@@ -140,7 +140,8 @@ def test_the_pages_need_the_token_and_their_cookie_opens_nothing_else(cluster, p
     assert cluster.endpoints.token not in cookie["value"]
     assert page.request.get("/v1/jobs").status == 401
     page.context.add_cookies([cookie | {"value": "9" + cookie["value"]}])
-    assert page.goto("/").status == 401
+    assert page.request.get("/").status == 401
+    page.reload()
     sign_in(page, cluster.endpoints.token)
     page.get_by_role("button", name="Sign out").click()
     expect(page.get_by_label("token")).to_be_visible()

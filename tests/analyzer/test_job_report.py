@@ -5,6 +5,7 @@ import sys
 import numpy as np
 import pytest
 
+from benchmarks.false_claims import comparison_claims, job_claims
 from tests.support.commands import tunery, tunery_json
 from tests.support.simulated import simulated_spec
 from tunery.embedded import run_aside
@@ -25,7 +26,10 @@ print("score", 100 * float(options["x"]) + float(options["y"]) + len(sys.argv[1]
 """
 SCENARIO = f"""
 name: <i>mine</i>
-target: {{command: '{sys.executable} -S solver.py {{instance}} {{params}}', cost: 'score (\\S+)', files: [solver.py]}}
+target:
+  command: {sys.executable} -S solver.py {{instance}} {{params}}
+  cost: score (\\S+)
+  files: [solver.py]
 space:
   x: {{type: real, range: [0, 1], default: 0.1}}
   y: {{type: real, range: [0, 1], default: 0.1}}
@@ -114,3 +118,12 @@ def test_a_job_without_runs_has_a_report(easy):
     report = job_report(easy.model_copy(update={"runs": (), "incumbents": (), "status": status}))
     assert not blocks(report, Figure)
     assert "no verdict" in html_page(report)
+
+
+def test_a_gain_that_is_not_there_is_claimed_in_at_most_one_trial_in_twenty():
+    rng = np.random.default_rng(0)
+    assert np.mean([comparison_claims(rng, 20, "timeouts") for _ in range(400)]) <= 0.05
+
+
+def test_the_runs_on_which_the_best_was_chosen_prove_no_gain():
+    assert not any(job_claims(seed, test_instances=0, configurator="irace") for seed in range(8))

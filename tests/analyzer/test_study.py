@@ -24,6 +24,7 @@ configurators: [irace, roar, {name: roar, label: wide, parallel: true}]
 repetitions: 6
 parallel_repetitions: 2
 checkpoints: 2
+validation_seeds: 2
 baseline: irace
 variations:
   - {name: short, cutoff_factor: 0.1, scenarios: timed, configurators: roar}

@@ -48,7 +48,7 @@ class Standing:
 
 def compare(title: str, results: Results, subset: tuple[str, Flags] | None = None) -> Report:
     """`subset` names scenarios that are also analysed apart; by default, those without a missing result."""
-    label, chosen = subset or ("complete", ~np.isnan(results.values).any(axis=1))
+    label, chosen = subset or ("complete", np.isfinite(results.values.max(axis=1)))
     standings = [_standing(results, "all", np.ones(len(chosen), dtype=bool))]
     if chosen.any() and not chosen.all():
         standings.append(_standing(results, label, chosen))
@@ -111,7 +111,10 @@ def _rows(results: Results, best: Flags, p_values: Floats) -> dict[str, Any]:
     names = np.array(results.contenders, dtype=object)
     return {
         scenario: {
-            "values": dict(zip(names, np.where(np.isnan(values), None, values).tolist(), strict=True)),  # type: ignore[call-overload]
+            "values": {
+                name: None if math.isnan(value) else value
+                for name, value in zip(names, values.tolist(), strict=True)
+            },
             "best": names[best[row]].tolist(),
             "tied_with_best": names[p_values[row] >= ALPHA].tolist(),
         }
@@ -157,7 +160,7 @@ def _caveats(results: Results) -> list[str]:
 
 def _results(results: Results, best: Flags, p_values: Floats) -> list[Block]:
     tested = ~np.isnan(p_values)
-    tied = (p_values >= ALPHA) | (best & tested.any(axis=1)[:, None])
+    tied = (p_values >= ALPHA) | (best & tested.any(axis=1, keepdims=True))
     direction = {(1.0,): "Lower is better. ", (-1.0,): "Higher is better. "}.get(
         tuple(set(results.signs)), ""
     )

@@ -9,7 +9,8 @@ def normalised_scores(costs: Floats, default: Floats, best: Floats) -> Floats:
     """The share of the best known improvement, by scenario (rows); NaN where there is none to share."""
     room = (default - best)[:, None]
     shares = np.full(costs.shape, np.nan)
-    return np.divide(default[:, None] - costs, room, out=shares, where=room > 0)
+    np.divide(default[:, None] - costs, room, out=shares, where=room > 0)
+    return shares
 
 
 def portfolio_scores(costs: Floats, default: Floats) -> Floats:

@@ -12,7 +12,7 @@ def rank_probabilities(runs: int, sample: int) -> Floats:
     """
     better = np.arange(runs - 1)
     ratios = ((runs - better - sample) / (runs - better - 1)).clip(min=0)
-    return sample / runs * np.cumprod(np.concatenate([[1.0], ratios]))
+    return np.cumprod(np.concatenate([[sample / runs], ratios]))
 
 
 def selection_probabilities(train_costs: Floats, sample: int) -> Floats:

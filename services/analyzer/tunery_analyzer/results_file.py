@@ -142,7 +142,10 @@ def _names(table: Table, position: int) -> tuple[list[str], Integers]:
     """A column's names, in which letter case makes no difference, and each row's number among them."""
     column = table.column(position)
     numbers: dict[str, int] = {}
-    keys = (" ".join(unicodedata.normalize("NFKC", label).casefold().split()) for label in column.labels)
+    keys = (
+        " ".join(unicodedata.normalize("NFKC", label).casefold().split()).rstrip(".")
+        for label in column.labels
+    )
     merged = np.array([numbers.setdefault(key, len(numbers)) for key in keys], dtype=np.int64)
     return [column.labels[first] for first in np.unique(merged, return_index=True)[1]], merged[column.codes]
 
@@ -164,7 +167,7 @@ def _without_nameless(table: Table, rows: _Rows) -> _Rows:
 def _refuse_repeats(table: Table, names: list[str], codes: Integers, filled: Flags) -> None:
     seen: set[int] = set()
     for row in np.flatnonzero(filled).tolist():
-        if codes[row] in seen:
+        if codes[row] in seen and names[codes[row]]:
             remedy = "Give each its own name or, if these are repetitions, add a column 'repetition'."
             raise table.error(row, f"'{names[codes[row]]}' has a second row", remedy)
         seen.add(codes[row])
@@ -204,7 +207,7 @@ def _medians(rows: _Rows, train: Floats | None, sample: int) -> tuple[Floats, di
 
 def _real_scenarios(names: list[str], values: Floats, notes: list[str]) -> list[int]:
     kept, dropped = [], []
-    for row, empty in enumerate(np.isnan(values).all(axis=1).tolist()):
+    for row, empty in enumerate(np.isnan(np.fmin.reduce(values, axis=1))):
         if empty or names[row].casefold().rstrip(":") in SUMMARY_ROWS:
             dropped.append(names[row])
         else:

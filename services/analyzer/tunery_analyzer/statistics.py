@@ -92,10 +92,10 @@ def wilcoxon(one: Floats, other: Floats) -> tuple[float, bool] | None:
     return float(stats.wilcoxon(differences).pvalue), bool(lower)
 
 
-def correlation(one: Floats, other: Floats, *, ranked: bool = False) -> float | None:
-    """Pearson's or Spearman's coefficient; None for fewer than three points, or a constant."""
+def correlation(one: Floats, other: Floats) -> float | None:
+    """Pearson's coefficient; None for fewer than three points, or a constant."""
     known = np.isfinite(one) & np.isfinite(other)
     one, other = one[known], other[known]
     if len(one) < 3 or any(np.allclose(side, side[0], rtol=1e-11, atol=0) for side in (one, other)):
         return None
-    return float((stats.spearmanr if ranked else stats.pearsonr)(one, other).statistic)
+    return float(stats.pearsonr(one, other).statistic)

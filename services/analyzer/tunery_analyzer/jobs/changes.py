@@ -69,9 +69,9 @@ def _with_gains(
         "A random forest that has learnt from the search's runs walks from the default to the best, one change "
         "at a time. Its gains are estimates: trust their order more than their size."
     )
-    comparison = runs.record.status.test or runs.record.status.train
+    comparison = runs.record.status.test
     if not (comparison and comparison.significant):
-        caption += " The best is not significantly better than the default, so they may be noise."
+        caption += " No test shows that the best beats the default, so they may be noise."
     blocks: list[Block] = [Table("changes", caption, [*_HEADER, "gain", "share"], rows)] if rows else []
     if cells:
         rest = effect(sum(gain for _, gain in steps[len(listed) :])).text

@@ -72,7 +72,7 @@ def _notes(record: JobRecord) -> list[str]:
 def _comparisons(runs: JobRuns) -> list[Block]:
     spec, status = runs.record.spec, runs.record.status
     rows = [
-        [text_cell(name), *_comparison_cells(comparison)]
+        [text_cell(name), *_comparison_cells(comparison, name == "test")]
         for name, comparison in (("test", status.test), ("training", status.train))
         if comparison and comparison.pairs
     ]
@@ -83,19 +83,19 @@ def _comparisons(runs: JobRuns) -> list[Block]:
     else:
         caption = f"Mean quality; {'higher' if spec.maximize else 'lower'} is better."
     if status.train:
-        caption += " The best was chosen on the training runs, so their figures are optimistic."
+        caption += " The best was chosen on the training runs, so those are optimistic and allow no test."
     header = ["instances", "default", "best", "factor", "95% interval", "p", "pairs of runs"]
     return [Table("comparison", caption, header, rows)]
 
 
-def _comparison_cells(comparison: Comparison) -> list[Cell]:
+def _comparison_cells(comparison: Comparison, is_fair: bool) -> list[Cell]:
     speedup, interval = comparison.speedup, comparison.interval
     return [
         number_cell(comparison.default),
         number_cell(comparison.best),
         Cell(speedup, f"{number(speedup)}×") if speedup else MISSING,
-        Cell(None, f"{number(interval[0])} to {number(interval[1])}") if interval else MISSING,
-        number_cell(comparison.p_value, ".2g"),
+        Cell(None, f"{number(interval[0])} to {number(interval[1])}") if interval and is_fair else MISSING,
+        number_cell(comparison.p_value, ".2g") if is_fair else MISSING,
         number_cell(comparison.pairs, ","),
     ]
 

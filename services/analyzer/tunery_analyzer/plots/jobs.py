@@ -74,4 +74,4 @@ def cactus(paired: Paired, measure: str, maximize: bool, alone: bool) -> Figure:
 
 
 def _thinned(values: Floats) -> Floats:
-    return values[np.linspace(0, len(values) - 1, min(len(values), _MOST_POINTS)).round().astype(int)]
+    return values[np.linspace(0, len(values) - 1, min(len(values), _MOST_POINTS), dtype=np.int64)]

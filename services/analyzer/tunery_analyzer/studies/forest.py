@@ -81,7 +81,7 @@ def forest_experiments(scenarios: list[ScenarioResults], plan: ForestExperiments
         *table("sample-share", f"By the share of the runs that a tree sees ({tuned.trees} trees).", samples),
         *table(
             "around-elites",
-            "Configurations that irace would sample around its best: after the first iteration, and after the last.",
+            "Configurations that irace would sample around its best, after the first iteration and the last.",
             {stage: (stage, tuned) for stage in STAGES},
             around=True,
         ),

@@ -61,7 +61,7 @@ class Outcomes:
         return float(min([self.test[0], *(self.test[one.finals].min() for one in self._repeated.values())]))
 
     def _costs(self, shown: list[float | None]) -> Floats:
-        return np.nan_to_num(self.sign * np.array(shown, dtype=float), nan=np.inf)
+        return np.array([np.inf if value is None else self.sign * value for value in shown])
 
     def _repeat(self, searches: list[Search], sample: int) -> Repeated:
         trajectories = np.array([search.trajectory for search in searches])

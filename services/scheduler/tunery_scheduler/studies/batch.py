@@ -20,6 +20,11 @@ class InterruptedStudyError(Exception):
     pass
 
 
+def cores_of(spec: JobSpec) -> int:
+    """For each run."""
+    return 0 if spec.target.kind == "simulated" else spec.target.cores
+
+
 class Batch:
     """Each job's key makes posting it again harmless, so a batch that is run again goes on where it was."""
 
@@ -93,7 +98,7 @@ class Batch:
         cores = load.cores if load else 0
         self.most_cores[spec.pool] = max(cores, self.most_cores.get(spec.pool, 0))
         jobs = [spec, *(one for _, one in self._open.values() if one.pool == spec.pool)]
-        wanted = sum((one.workers or 1) * one.target.cores for one in jobs if one.target.kind != "simulated")
+        wanted = sum((one.workers or 1) * cores_of(one) for one in jobs)
         # Against the clock, a search must have its cores to itself. Otherwise a backlog lets a pool grow.
         room = cores if any(one.budget.wall_time for one in jobs) else 2 * cores
         return len(jobs) == 1 or (wanted <= room and len(self._open) < MOST_AT_ONCE)

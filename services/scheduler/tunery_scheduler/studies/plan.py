@@ -121,7 +121,11 @@ def cost_of(study: StudySpec) -> StudyCost:
 
 
 def _validation_runs(study: StudySpec, scenario: JobSpec, searches: int) -> int:
-    runs = (1 + searches * study.checkpoints) * (len(scenario.train) + len(scenario.test))
+    runs = (
+        (1 + searches * study.checkpoints)
+        * (len(scenario.train) + len(scenario.test))
+        * study.validation_seeds
+    )
     if study.forest:
         runs += 3 * study.forest.configurations * len(scenario.train[: study.forest.instances])
     return runs

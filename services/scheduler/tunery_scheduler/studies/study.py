@@ -27,7 +27,7 @@ from tunery_proto.studies import (
 from tunery_scheduler.journal.records import JobReader
 from tunery_scheduler.service import Scheduler
 from tunery_scheduler.studies.analyses import Analyses
-from tunery_scheduler.studies.batch import POLL_SECONDS, Batch, InterruptedStudyError
+from tunery_scheduler.studies.batch import POLL_SECONDS, Batch, InterruptedStudyError, cores_of
 from tunery_scheduler.studies.folder import StudyFolder, member, replace_file
 from tunery_scheduler.studies.forest_data import ForestSets
 from tunery_scheduler.studies.plan import (
@@ -138,7 +138,13 @@ class Study:
         records = self._measured(
             [
                 measuring_job(
-                    f"{number}/{kind}", f"{name}, {kind} set", job, instances, configurations.values, seed
+                    f"{number}/{kind}",
+                    f"{name}, {kind} set",
+                    job,
+                    instances,
+                    configurations.values,
+                    seed,
+                    self._spec.validation_seeds,
                 )
                 for kind, instances in sets.items()
             ]
@@ -202,7 +208,7 @@ class Study:
     def _too_few_cores(self) -> tuple[str, ...]:
         spec, cores = self._spec, self._batch.most_cores
         jobs = [scenario.job for scenario in spec.scenarios if scenario.job.pool in cores]
-        short = any(job.budget.wall_time and cores[job.pool] < spec.sample * job.target.cores for job in jobs)
+        short = any(job.budget.wall_time and cores[job.pool] < spec.sample * cores_of(job) for job in jobs)
         if short and any(contender.parallel for contender in spec.contenders):
             return (
                 f"The runners had too few cores for {spec.sample} workers, so parallel searches got less time.",

@@ -28,14 +28,11 @@ class Distinct:
             self.values.append(self.space.values(vector))
         return number
 
-    def runs_by_number(self, record: JobRecord) -> dict[int, list[RunRecord]]:
-        numbers = [
+    def numbers_in(self, record: JobRecord) -> list[int]:
+        """Our number for each of a job's configurations; -1 for a default that is not among ours."""
+        return [
             self._numbers.get(self.space.vector(values).tobytes(), -1) for values in record.configurations
         ]
-        runs: defaultdict[int, list[RunRecord]] = defaultdict(list)
-        for run in record.runs:
-            runs[numbers[run.configuration]].append(run)
-        return runs
 
 
 def at_checkpoints(incumbents: Sequence[Incumbent], budget: Budget, checkpoints: int) -> list[Values]:
@@ -53,7 +50,13 @@ def at_checkpoints(incumbents: Sequence[Incumbent], budget: Budget, checkpoints:
 
 
 def measuring_job(
-    key: str, name: str, scenario: JobSpec, instances: Sequence[Instance], values: Iterable[Values], seed: int
+    key: str,
+    name: str,
+    scenario: JobSpec,
+    instances: Sequence[Instance],
+    values: Iterable[Values],
+    seed: int,
+    seeds: int = 1,
 ) -> PlannedJob:
     initial = tuple(values)
     changes = {
@@ -63,8 +66,8 @@ def measuring_job(
         "features": None,
         "initial": initial,
         "discrete": False,
-        "configurator": ConfiguratorChoice(name="given"),
-        "budget": Budget(runs=len(initial) * len(instances)),
+        "configurator": ConfiguratorChoice(name="given", settings={"repetitions": seeds}),
+        "budget": Budget(runs=len(initial) * len(instances) * seeds),
         "seed": seed,
         "workers": None,
     }
@@ -72,15 +75,21 @@ def measuring_job(
 
 
 def scores(record: JobRecord, configurations: Distinct) -> list[Score]:
-    runs = configurations.runs_by_number(record)
-    return [_score(record.spec, runs[number]) for number in range(len(configurations.values))]
+    numbers = configurations.numbers_in(record)
+    runs: defaultdict[int, list[RunRecord]] = defaultdict(list)
+    for run in record.runs:
+        runs[numbers[run.configuration]].append(run)
+    pairs = len({(run.instance, run.seed) for run in record.runs})
+    return [_score(record.spec, runs[number], pairs) for number in range(len(configurations.values))]
 
 
-def _score(spec: JobSpec, runs: list[RunRecord]) -> Score:
-    timeouts = sum(run.status is RunStatus.TIMEOUT for run in runs) / len(spec.train)
+def _score(spec: JobSpec, runs: list[RunRecord], pairs: int) -> Score:
+    timeouts = sum(run.status is RunStatus.TIMEOUT for run in runs) / max(len(runs), 1)
     costs = [run.cost for run in runs if run.cost is not None and run.status is not RunStatus.CAPPED]
     # A wrong answer disqualifies a configuration, which is then not run on the remaining instances.
-    sound = len(costs) == len(spec.train) and all(run.status is not RunStatus.WRONG for run in runs)
+    sound = len(costs) == len(runs) >= max(pairs, 1) and all(
+        run.status is not RunStatus.WRONG for run in runs
+    )
     if spec.objective == "quality" or spec.cutoff is None:
         mean = fmean(costs) if sound else None
         return Score(cost=mean, unpenalised=mean, timeouts=timeouts)
