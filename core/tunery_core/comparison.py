@@ -18,8 +18,9 @@ def compare_paired(
 ) -> Comparison:
     """Costs are minimised, and infinite for a failed quality run; `sign` is -1 if they are negated qualities.
 
-    The p-value is one-sided, from flipping the signs of the paired differences: it tests the mean itself, in
-    which a rare timeout weighs what it costs. A gain is significant if the bootstrap interval shows it too.
+    The p-value comes from flipping the signs of the paired differences: it tests the mean itself, in which a rare
+    timeout weighs what it costs. It is doubled, to go with the two-sided interval, and is 1 for a loss. A gain is
+    significant if the bootstrap interval shows it too.
     """
     before, after = np.asarray(default, dtype=float), np.asarray(best, dtype=float)
     finite = np.isfinite(before) & np.isfinite(after)
@@ -31,7 +32,7 @@ def compare_paired(
     if np.array_equal(before, after):
         interval = (1.0, 1.0) if has_ratio else None
     elif with_statistics and len(before) > 1:
-        p_value = _p_value(_gains(before, after, finite))
+        p_value = min(1.0, 2 * _p_value(_gains(before, after, finite)))
         interval = _interval(*larger_if_better) if has_ratio and finite.sum() > 1 else None
     fails_less = np.isinf(after).sum() < np.isinf(before).sum()
     return Comparison(

@@ -62,7 +62,7 @@ class JobSpec(Document):
     penalty: float = Field(default=10, ge=1, allow_inf_nan=False)
     """A failed run costs this many cutoffs."""
     clock: Clock = "cpu"
-    memory_bytes: int | None = Field(default=None, gt=0)
+    memory_bytes: int | None = Field(default=None, gt=0, lt=2**63)
     deterministic: bool = False
     """The seed changes nothing, so each instance is run once per configuration."""
     answer_tolerance: float = Field(default=1e-4, ge=0, allow_inf_nan=False)
@@ -140,7 +140,7 @@ class JobStatus(Document):
     solver_seconds: float = 0
     wall_seconds: float = 0
     train: Comparison | None = None
-    """From the search's own runs, so optimistic."""
+    """From the search's own runs, so optimistic and never significant."""
     test: Comparison | None = None
     test_runs: int = 0
     test_seconds: float = 0

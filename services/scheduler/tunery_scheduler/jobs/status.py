@@ -65,7 +65,9 @@ def _comparison(job: Job, tuning: Tuning, chosen: Configuration) -> Comparison |
     before, after = ([each.results[pair].cost for pair in pairs] for each in (baseline, best))
     comparison = compare_paired(before, after, sign=tuning.scoring.sign, with_statistics=job.state.ended)
     if best.disqualified:
-        return comparison.model_copy(update={"significant": False})
+        return comparison.model_copy(update={"significant": False, "p_value": 1.0})
+    if job.search.searches and tuning is job.search.tuning:  # it was chosen on these very runs
+        comparison = comparison.model_copy(update={"significant": False})
     if not job.space.has_default:
         return comparison.model_copy(update={"default": None, "speedup": None, "interval": None})
     return comparison

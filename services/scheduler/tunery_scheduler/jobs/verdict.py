@@ -1,8 +1,10 @@
 """A finished job's result in a sentence or two."""
 
+from tunery_core.comparison import ALPHA
 from tunery_proto.jobs import Comparison, JobSpec, JobState, JobStatus
 
 UNCHECKED = "Answers were not checked, so a setting that gives up early would look fast."
+FEWEST_SIGNIFICANT_PAIRS = 6
 
 
 def verdict(status: JobStatus, spec: JobSpec, has_default: bool, caught: bool) -> tuple[str, bool]:
@@ -20,15 +22,21 @@ def verdict(status: JobStatus, spec: JobSpec, has_default: bool, caught: bool) -
     if comparison is None:
         return "Keep the default: it was never measured beside the best configuration.", False
     figures = f"{gain(comparison, spec)} on {comparison.pairs} {'test' if tested else 'training'} runs"
-    figures += f" ({evidence(comparison)})"
     if comparison.significant:
-        text = f"The best configuration is {figures}."
+        text, advised = f"The best configuration is {figures} ({evidence(comparison)}).", True
+    elif advised := _is_promising(comparison) and (not tested or comparison.pairs < FEWEST_SIGNIFICANT_PAIRS):
+        text = f"A gain is not proven, but try the best configuration: it was {figures}."
     else:
+        figures += f" ({evidence(comparison)})" if tested else ""
         text = f"Keep the default: the gain is not significant. The best configuration was {figures}."
     if not tested:
         text += " That figure is from training and so optimistic"
         text += "." if spec.test else "; add test instances for a fair one."
-    return _with_caveat(text, status, spec), comparison.significant
+    return _with_caveat(text, status, spec), advised
+
+
+def _is_promising(comparison: Comparison) -> bool:
+    return comparison.p_value < 2 * ALPHA and (comparison.interval is None or comparison.interval[0] > 1)
 
 
 def gain(comparison: Comparison, spec: JobSpec) -> str:
@@ -40,7 +48,7 @@ def gain(comparison: Comparison, spec: JobSpec) -> str:
 
 
 def evidence(comparison: Comparison) -> str:
-    p_value = "p < 0.001" if comparison.p_value < 0.001 else f"p = {comparison.p_value:.3f}"
+    p_value = "p ≤ 0.001" if comparison.p_value <= 0.001 else f"p = {comparison.p_value:.3f}"
     if comparison.interval is None:
         return p_value
     low, high = comparison.interval
