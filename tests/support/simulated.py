@@ -56,7 +56,16 @@ class FunctionModel:
 
 def play(spec, function=None, surrogate=True):
     """Run a job to its end in memory. The `Job` that comes back has its history and its journal entries."""
-    job = Job("played", spec, datetime.now(UTC))
+    return play_on(new_job(spec), function, surrogate)
+
+
+def new_job(spec):
+    return Job("played", spec, datetime.now(UTC))
+
+
+def play_on(job, function=None, surrogate=True, after_each_step=lambda: None):
+    """Also takes a job that has ended and was extended."""
+    spec = job.spec
     model = (
         FunctionModel(job.space, function, spec.objective) if function else load_model(spec.target, job.space)
     )
@@ -69,6 +78,7 @@ def play(spec, function=None, surrogate=True):
         while not job.state.ended:
             if clock.can_step:
                 clock.step()
+                after_each_step()
             elif surrogate:
                 link.send_new()
                 link.on_reply(replies.get(timeout=200))

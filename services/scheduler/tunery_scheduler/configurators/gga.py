@@ -30,7 +30,7 @@ REMEMBERED_GENOMES = 2000
 
 class Gga(Configurator):
     population: int | None = Field(default=None, ge=4, le=10_000)
-    """Both genders together. Default: from the budget, between 16 and 128."""
+    """Both genders together. Default: 16 to 128 by the budget, and under a wall time at least the workers."""
     generations: int | None = Field(default=None, ge=1)
     """The subsets grow during three quarters of these. Default: from the budget, at most 100."""
     first_subset: int = Field(default=5, ge=1)
@@ -112,7 +112,10 @@ class Evolution:
 
     def populate(self) -> None:
         tuning, settings = self.tuning, self.settings
-        size = settings.population or max(SMALLEST_POPULATION, round(FULL_POPULATION * scale(tuning)))
+        to_fill_workers = tuning.workers if tuning.ledger.budget.wall_time else 0
+        size = settings.population or max(
+            SMALLEST_POPULATION, to_fill_workers, round(FULL_POPULATION * scale(tuning))
+        )
         given = completed(
             tuning.space, tuning.rng, np.array([each.vector for each in tuning.starting_points])
         )

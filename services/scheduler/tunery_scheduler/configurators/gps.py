@@ -56,7 +56,7 @@ class Gps(Configurator):
                 visits[line] = tuning.spawn(line.visit(increment))
             elif visits:
                 await first_of(visits.values())
-            else:
+            elif not sum(line.forget_stale_runs() for line in lines):
                 tuning.spawn(centre.escape(intensifier, next(randoms)))
 
 
@@ -156,6 +156,12 @@ class Line:
         rivals = [self._run(self.records[value], places, increment, True) for value, places in stages.items()]
         await all_of([self.tuning.spawn(rival) for rival in rivals])
         self._decide(increment)
+
+    def forget_stale_runs(self) -> int:
+        """Those that were made before the other parameters last moved. Returns their number."""
+        forgotten = sum(record.forget(math.nextafter(1, 0)) for record in self.records.values())
+        self.settled_at = 0 if forgotten else self.settled_at
+        return forgotten
 
     def _decide(self, increment: int) -> Verdicts:
         """Change the holder and move the bracket, as far as the runs justify."""

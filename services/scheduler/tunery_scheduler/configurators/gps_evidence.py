@@ -43,7 +43,13 @@ class Record:
         if trial:
             earlier = dict.fromkeys(run.configuration for run in self.runs.values())
             self._weights = {each: decay ** distance(space, each.vector, trial.vector) for each in earlier}
-            self.runs = {at: run for at, run in self.runs.items() if self.weight(at) > FADED}
+            self.forget(FADED)
+
+    def forget(self, weight: float) -> int:
+        """Drop the runs of this weight or less, and return their number."""
+        before = len(self.runs)
+        self.runs = {place: run for place, run in self.runs.items() if self.weight(place) > weight}
+        return before - len(self.runs)
 
     def weight(self, place: int) -> float:
         return self._weights.get(self.runs[place].configuration, 1.0)

@@ -76,6 +76,7 @@ class IteratedRace:
         self.elites: Family = dict.fromkeys(tuning.starting_points, self.uniform)
         self.past_elites: Family = {}
         self.seen = dict.fromkeys(tuning.incumbent.measured)
+        self._mu = max(settings.mu, settings.first_test) * settings.block_size
         self._stream = self._pair_stream()
         self._upcoming: list[Pair] = []
         self._budget = tuning.ledger.budget
@@ -92,7 +93,7 @@ class IteratedRace:
                 await self._postselect()
                 continue
             may_postselect = settings.postselection and (may_postselect or plan.affordable)
-            count = int(min(max(0, plan.size - len(self.elites)), 4 * tuning.space.size))
+            count = int(min(max(1, plan.size - len(self.elites)), 4 * tuning.space.size))
             if self.iteration == 1 or stale:
                 newcomers = dict.fromkeys(spread_out(tuning, count), self.uniform)
             else:
@@ -103,41 +104,48 @@ class IteratedRace:
                 for _ in range(plan.size):
                     await tuning.vacancy()
             else:
-                self._note(max(1, count))
+                self._note(count)
                 self.iteration += 1
 
     def plan(self) -> Plan:
         """The next race. Where the budget is too short for the races that are left, there are fewer."""
-        settings, left = self.settings, runs_left(self.tuning)
+        left = runs_left(self.tuning)
         if self.tuning.ledger.budget != self._budget:
             self._budget, self.iterations = self.tuning.ledger.budget, self.iteration - 1 + self.planned
-        first = self.iteration == 1
-        fewest = max(self.survivors, 0 if first else len(self.elites)) + 1
-        new_pairs = 0 if first else settings.new_instances * settings.block_size
-        mu = max(settings.mu, settings.first_test) * settings.block_size
         self.iterations = max(self.iterations, self.iteration)
         while True:
-            runs = settings.runs_per_iteration or left // (self.iterations - self.iteration + 1)
-            attempts = [(new_pairs, mu, self.iteration)] + (
-                [] if first else [(0, mu, self.iteration), (0, 1, 1)]
-            )
-            for new, least, iteration in attempts:
-                size = min(
-                    self._race_size(runs, new, least, iteration), settings.configurations or LARGEST_RACE
-                )
-                pays_for_a_test = (size - len(self.elites)) * mu + len(self.elites) * min(new, mu) <= runs
-                if size >= min(fewest, settings.configurations or fewest) and pays_for_a_test:
-                    return Plan(size if first else max(size, len(self.elites) + 1), new, runs)
+            runs = self.settings.runs_per_iteration or left // (self.iterations - self.iteration + 1)
+            if plan := self._plan_for(runs):
+                return plan
             if self.iterations == self.iteration:
-                size = max(2, runs // mu) if first else len(self.elites) + 1
+                size = max(2, runs // self._mu) + (len(self.elites) if self.iteration > 1 else 0)
+                size = min(size, self.settings.configurations or LARGEST_RACE)
                 return Plan(size, 0, math.inf, affordable=False)
             self.iterations -= 1
 
-    def _race_size(self, runs: int, new_pairs: int, mu: int, iteration: int) -> int:
-        each_test = self.settings.each_test * self.settings.block_size
-        old_pairs = len(self.seen) if self.settings.elitist and self.iteration > 1 else 0
-        all_pairs = math.ceil((old_pairs + new_pairs) / each_test) * each_test
-        return (runs + len(self.elites) * old_pairs) // max(mu + each_test * min(5, iteration), all_pairs)
+    def _plan_for(self, runs: int) -> Plan | None:
+        """A race that would be too small first does without new pairs, and then expects fewer runs of each."""
+        settings, elites, mu = self.settings, len(self.elites), self._mu
+        each_test = settings.each_test * settings.block_size
+        expected = mu + each_test * min(5, self.iteration)
+        if self.iteration > 1 and settings.elitist:
+            old, fewest = len(self.seen), max(self.survivors, elites) + 1
+            attempts = [
+                (settings.new_instances * settings.block_size, expected),
+                (0, expected),
+                (0, 1 + each_test),
+            ]
+        else:
+            old, fewest, attempts = 0, self.survivors + 1, [(0, expected)]
+        for new, runs_each in attempts:
+            all_pairs = math.ceil((old + new) / each_test) * each_test
+            size = min(
+                (runs + elites * old) // max(runs_each, all_pairs), settings.configurations or LARGEST_RACE
+            )
+            reaches_a_test = (size - elites) * mu + elites * min(new, mu) <= runs
+            if size >= (settings.configurations or fewest) and reaches_a_test:
+                return Plan(size, new, runs)
+        return None
 
     async def _estimate_run_time(self) -> None:
         """Whatever runs here is an elite of the first race, so that no run is lost."""

@@ -27,6 +27,8 @@ class ParamIls(Configurator):
     """FocusedILS gives a comparison the runs that it needs; BasicILS gives each `most_runs`."""
     most_runs: int | None = Field(default=None, ge=1)
     """The length of the list of pairs. Default: 2000 if focused, 100 if basic."""
+    bonus_runs: Literal["intensify", "counted"] = "intensify"
+    """A winner's further runs: while they raise its mean (version 3), or one per comparison (version 2)."""
     random_starts: int = Field(default=10, ge=0)
     """Random configurations that challenge the default before the first descent."""
     perturbation_steps: int = Field(default=3, ge=1)
@@ -43,14 +45,18 @@ class ParamIls(Configurator):
     async def search(self, tuning: Tuning) -> None:
         judge, randoms = Judge(self, tuning), random_configurations(tuning)
         await judge.evaluate(tuning.incumbent, judge.runs[tuning.incumbent])
+        await judge.give_bonus(tuning.incumbent)
         first_rivals = chain(tuning.starting_points, islice(randoms, self.random_starts))
         start = await Walk(judge, tuning.incumbent).try_all(first_rivals)
         optimum = await Walk(judge, start).descend()
         while True:
             await tuning.vacancy()
-            found = await Walk(judge, self._perturbed(tuning, optimum)).descend()
+            start = self._perturbed(tuning, optimum)
+            await judge.give_bonus(start)
+            found = await Walk(judge, start).descend()
             if await judge.at_least_as_good(found, optimum):
                 optimum = found
+            await judge.at_least_as_good(optimum, tuning.incumbent)
             if tuning.random.random() < self.restart_probability:
                 optimum = next(randoms)
 
@@ -70,6 +76,7 @@ class Judge:
         """How far down the list each has been judged, even if capping spared it some of those runs."""
         self.runs[tuning.incumbent] = min(self.most_runs, max(1, len(tuning.incumbent.measured)))
         self.bonus = 0
+        """The runs with which comparisons have opened since the last bonus."""
         self._scores: defaultdict[Configuration, list[Score]] = defaultdict(lambda: [Score()])
         self._capping = settings.capping and tuning.runtime
 
@@ -84,9 +91,13 @@ class Judge:
             self.bonus += (self.runs[newcomer] < count) + (self.runs[holder] < count)
         while not (newcomer.disqualified or holder.disqualified):
             ours, theirs = await self._scores_on(count, newcomer, holder)
-            if self.runs[newcomer] >= self.runs[holder] and not theirs.beats(ours):
+            # Two that were stopped on the same pair do not tie: the search would roam among hopeless ones.
+            behind = theirs.beats(ours) or 0 < ours.unfinished == theirs.unfinished
+            if not behind and self.runs[newcomer] >= self.runs[holder]:
                 return True
-            if self.runs[holder] >= self.runs[newcomer] and (theirs.beats(ours) or ours.unfinished):
+            if behind and self.runs[holder] >= self.runs[newcomer]:
+                if self.settings.bonus_runs == "intensify" and count == self.runs[holder]:
+                    await self.give_bonus(holder)
                 return False
             count = min(self.most_runs, count + 1)
         return not newcomer.disqualified
@@ -102,10 +113,22 @@ class Judge:
         return await self.evaluate(newcomer, count, theirs.bound), theirs
 
     async def give_bonus(self, configuration: Configuration) -> None:
-        """As many runs as the comparisons since the last bonus have opened with."""
         bonus, self.bonus = self.bonus, 0
-        if bonus:
+        if self.settings.approach == "basic":
+            return
+        if self.settings.bonus_runs == "intensify":
+            await self._intensify(configuration)
+        elif bonus:
             await self.evaluate(configuration, min(self.most_runs, self.runs[configuration] + bonus))
+
+    async def _intensify(self, configuration: Configuration) -> None:
+        count = max(1, self.runs[configuration])
+        before = await self.evaluate(configuration, count)
+        while count < self.most_runs and not before.unfinished:
+            after = await self.evaluate(configuration, count + 1)
+            if after.total / (count + 1) <= before.total / count + TIE:
+                return
+            before, count = after, count + 1
 
     async def evaluate(self, configuration: Configuration, count: int, bound: float = math.inf) -> Score:
         """Its score on the first `count` pairs, which the incumbent always gets first."""

@@ -3,6 +3,8 @@
 from tunery_scheduler.search.tuning import Tuning
 
 PLENTY = 10**9
+OVERHEAD = 0.01
+"""Seconds for which even the shortest run holds a worker."""
 
 
 def is_timed(tuning: Tuning) -> bool:
@@ -17,5 +19,8 @@ def runs_left(tuning: Tuning) -> int:
     if ledger.seconds:
         limits.append(ledger.seconds_left * ledger.runs / ledger.seconds)
     if ledger.budget.wall_time and ledger.elapsed:
-        limits.append((ledger.budget.wall_time - ledger.elapsed) * ledger.runs / ledger.elapsed)
+        # The first few runs leave most workers idle, which a plan that fits the budget will not.
+        half_busy = tuning.workers / 2 * ledger.runs / max(ledger.seconds, OVERHEAD * ledger.runs, OVERHEAD)
+        rate = max(ledger.runs / ledger.elapsed, half_busy)
+        limits.append((ledger.budget.wall_time - ledger.elapsed) * rate)
     return max(0, int(min(limits)))

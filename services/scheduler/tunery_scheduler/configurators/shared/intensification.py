@@ -14,6 +14,7 @@ from tunery_scheduler.search.tuning import Tuning
 
 TIE = 1e-6
 CAP_MARGIN = 0.001
+SERIOUS_RUNS = 3
 
 
 class Intensifying(Configurator):
@@ -36,15 +37,19 @@ class Intensifier:
     settings: Intensifying
     _racing: dict[Configuration, None] = field(default_factory=dict)
     _next_pair: int = 0
+    _serious: dict[Configuration, None] = field(default_factory=dict)
+    """Challengers that have survived several runs. The incumbent waits for them, or they would never catch up."""
 
     async def race(self, challenger: Configuration) -> bool:
         """Give the incumbent one more run, then the challenger its chance. True if it is the new incumbent."""
         if challenger in self._racing:
             return False
         self._racing[challenger] = None
-        await self.extend_incumbent()
+        if not self._serious:
+            await self.extend_incumbent()
         won = await self._challenge(challenger)
         del self._racing[challenger]
+        self._serious.pop(challenger, None)
         return won
 
     async def extend_incumbent(self) -> None:
@@ -74,6 +79,8 @@ class Intensifier:
                     tuning.announce(challenger)
                     self._next_pair = 0
                 return tuning.incumbent is challenger
+            if len(common + batch) >= SERIOUS_RUNS:
+                self._serious[challenger] = None
             batch_size *= 2
         return False
 

@@ -171,15 +171,21 @@ class Race:
     def _ask_ahead(self) -> None:
         """Fill the workers with runs that no decision precedes, and with likely ones if idling costs budget."""
         tuning = self._tuning
-        if self._capping and self.steps < self._horizon:
-            return
         end = 0 if self._capping else self._first_test
         if tuning.ledger.budget.wall_time is not None:
             end = max(end, self.steps + 1 + (tuning.workers - 1) // len(self.alive))
+        elites = [racer for racer in self.alive if self._capping and self._is_safe(racer)]
+        spent, allowance = self._seconds.sum(axis=0).tolist(), self._seconds.max(axis=1, initial=0).sum()
         for pair in self._pairs_up_to(end):
-            for racer in self.alive:
-                if (racer, pair) not in self._ahead:
-                    self._ahead[racer, pair] = tuning.start(racer, pair)
+            if not all(pair in elite.results for elite in elites):
+                return
+            # The true cap is not known yet, but it will be no more than this.
+            allowance += max((elite.results[pair].seconds for elite in elites), default=math.inf)
+            if elites and pair is self.pairs[self.steps]:
+                continue
+            for racer, seconds in zip(self.alive, spent, strict=True):
+                if racer not in elites and (racer, pair) not in self._ahead:
+                    self._ahead[racer, pair] = tuning.start(racer, pair, allowance - seconds + CAP_MARGIN)
 
     def _caps(self, elite_runs: dict[Configuration, Run]) -> list[float]:
         rules, past = self._rules, self.pairs[: self.steps]
@@ -197,7 +203,7 @@ class Race:
             total = self._summary(spent[[self.alive.index(elite) for elite in timed]] + now)
             caps = np.where(total + CAP_MARGIN > spent, total + CAP_MARGIN - spent, total / (self.steps + 1))
         scale = 10**rules.bound_digits
-        return [math.ceil(cap * scale) / scale for cap in caps.tolist()]
+        return [math.ceil(cap * scale - 1e-6) / scale for cap in caps.tolist()]
 
     def _summary(self, values: Floats) -> float:
         ordered = sorted(values.tolist())
