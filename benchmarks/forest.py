@@ -112,8 +112,8 @@ def report_speed(space: Space, measured: Runs, candidates: Floats, peers: dict) 
 
 
 def report_scaling(space: Space, measured: Runs) -> None:
-    print("Fitting 100 trees on ten times the runs")
-    settings = replace(TUNED, trees=100)
+    print("Fitting 200 trees on ten times the runs")
+    settings = replace(TUNED, trees=200)
     cases = {
         "CPLEX": (measured.only(measured.instances < 100), measured),
         "generated": (generated(space, 10_000), generated(space, 100_000)),

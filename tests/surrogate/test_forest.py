@@ -153,3 +153,19 @@ def test_compiled_code_is_saved_where_it_can_be_and_loaded_without_writing(tmp_p
     assert again(3) == 6
     assert again.stats.cache_hits and not again.stats.cache_misses
     assert again(1.5) == 3
+
+
+def test_an_inactive_value_that_training_never_saw_gets_one_answer():
+    responses = np.arange(8.0)
+    forest = Forest.grow(
+        training_set(responses[:, None], [8], responses), responses, replace(EXACT, trees=9), 1
+    )
+    inactive = np.array([[np.nan]])
+    walked = forest.predict(forest.binning.encode(inactive), np.zeros((1, 2), int))
+    assert (forest.averaged().predict(inactive) == walked).all()
+
+
+def test_a_large_node_is_split_even_if_its_sample_misses_the_one_row_that_differs():
+    rows = np.zeros((10_000, 3))
+    rows[1, 0] = 1
+    assert fitted(rows, [2, 0, 0], rows[:, 0], replace(EXACT, refined=1))[:3].tolist() == [0, 1, 0]

@@ -52,9 +52,9 @@ def find_best_split(
     # Whatever the node's rows leave open is random: absent categories, and the place between two values.
     bits = np.int64(side.dice[column])
     if side.as_bits[column]:
-        mask = bits & ~np.int64(side.present[column]) & 255
-        for place in range(best + 1, count):
-            mask |= order[place]
+        mask = bits & 255
+        for place in range(count):
+            mask = mask | order[place] if place > best else mask & ~order[place]
         side.masks[column] = mask
     else:
         side.thresholds[column] = order[best] + ((bits & 0xFFFF) * (order[best + 1] - order[best]) >> 16)

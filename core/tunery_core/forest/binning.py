@@ -20,6 +20,7 @@ INACTIVE = 2.0
 MOST_CATEGORIES = 8
 EVEN_EDGES = (np.arange(127) + 0.5) / 127
 QUANTILE_EDGES = 127
+QUANTILE_ROWS = 16_384
 LANES = 16
 """Wide matrices are padded to whole vector registers."""
 
@@ -45,7 +46,7 @@ class Binning:
         }
         edges = np.full((len(levels), 256), np.inf)
         numbers = np.flatnonzero(~as_bits)
-        ordered = np.sort(_placed(rows, levels, places).T[numbers], axis=1)
+        ordered = np.sort(_placed(rows[:: 1 + len(rows) // QUANTILE_ROWS], levels, places).T[numbers], axis=1)
         for column, values in zip(numbers, ordered, strict=True):
             found = _edges(values)
             edges[column, : len(found)] = found
@@ -96,7 +97,9 @@ def _encode(rows: Floats, levels: Integers, as_bits: Flags, edges: Floats, codes
         for column in range(rows.shape[1]):
             value = rows[row, column]
             if as_bits[column]:
-                codes[row, column] = 1 << (int(value) if value == value else levels[column])
+                codes[row, column] = 1 << (
+                    int(value) if value == value else min(levels[column], MOST_CATEGORIES - 1)
+                )
             else:
                 value = value if value == value else INACTIVE
                 below = np.uint64(0)

@@ -137,10 +137,8 @@ class Forest:
     def averaged(self, instances: Integers | None = None) -> "AveragedForest":
         """Over these instances, or all. Splits on the instance are weighted, so their number hardly matters."""
         codes = self.instance_codes if instances is None else self.instance_codes[instances]
-        values, first_column = np.zeros(len(self.nodes)), self.binning.width
         as_bits = self.instance_binning.padded_bits()
-        descent.push(self.nodes, self.values, self.roots, codes, as_bits, first_column, values)
-        descent.weigh_leaves(self.nodes, self.values, first_column, len(codes), values)
+        values = descent.weigh_leaves(self.nodes, self.values, self.roots, codes, as_bits, self.binning.width)
         return AveragedForest(self, values)
 
 
@@ -152,12 +150,9 @@ class AveragedForest:
     def predict(self, rows: Floats) -> Floats:
         """Each tree's mean over the instances, for each configuration."""
         forest, binning = self.forest, self.forest.binning
-        out = np.zeros((len(forest.roots), len(rows)))
-        if len(rows):
-            descent.push(
-                forest.nodes, self.values, forest.roots, binning.encode(rows), binning.padded_bits(), 0, out
-            )
-        return out
+        return descent.add_leaves(
+            forest.nodes, self.values, forest.roots, binning.encode(rows), binning.padded_bits()
+        )
 
 
 class _Grower:

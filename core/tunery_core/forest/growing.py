@@ -24,6 +24,8 @@ Nodes = NDArray[Any]
 NODE = np.dtype([("left", "i4"), ("column", "u2"), ("mask", "u1"), ("threshold", "u1")])
 """`left` counts from the node itself, and is 0 in a leaf. The right child follows the left one."""
 MOST_DEPTH = 128
+ENOUGH_ROWS = 2048
+"""A node of several times as many rows picks its split from about so many, unless it must be the very best."""
 
 
 class Sample(NamedTuple):
@@ -151,16 +153,22 @@ def _split(
     node: int,
 ) -> int:
     """Give the node its test, and say how many rows go left: 0 if there is no way to split them."""
-    # If none of the drawn columns varies, all get their turn.
+    stride, some = len(rows) // ENOUGH_ROWS, rows
+    if stride > 1 and rule.refined < len(configurations.gains):
+        some = room.spare[: len(rows) // stride]
+        for place in range(len(some)):
+            some[place] = rows[place * stride]
+    # If none of the drawn columns varies, all columns and all rows get their turn.
     for share in (rule.column_share, 1.0):
-        column, gain = _best_column(rows, configurations, rule, share, seed, room.drawn, bins)
-        other, other_gain = _best_column(rows, instances, rule, share, seed + 2**20, room.drawn, bins)
+        column, gain = _best_column(some, configurations, rule, share, seed, room.drawn, bins)
+        other, other_gain = _best_column(some, instances, rule, share, seed + 2**20, room.drawn, bins)
         if other_gain > gain:
             room.nodes[node]["column"] = len(configurations.gains) + other
             return _partition(rows, instances, other, room, node)
         if gain > 0:
             room.nodes[node]["column"] = column
             return _partition(rows, configurations, column, room, node)
+        some = rows
     return 0
 
 

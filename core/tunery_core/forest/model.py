@@ -31,7 +31,7 @@ PRESETS = {
 }
 TUNED = PRESETS["tuned"]
 COMPONENTS = 7
-PREDICTED_AT_ONCE = 8192
+PREDICTED_AT_ONCE = 2048
 
 
 def settings_of(choice: ModelChoice) -> ForestSettings:
