@@ -1,6 +1,6 @@
 """Record short jobs on real solvers, and write them as the fitted scenarios in examples/simulated/.
 
-python -m benchmarks.record_solvers cadical clasp --seconds 90
+python -m benchmarks.record_solvers cadical clasp
 """
 
 import argparse
@@ -72,7 +72,7 @@ def _default_seconds(scenario: Path) -> float:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("solvers", nargs="+", choices=RECORDINGS)
-    parser.add_argument("--seconds", type=float, default=120, help="of solver time, for each")
+    parser.add_argument("--seconds", type=float, default=90, help="of solver time, for each")
     options = parser.parse_args()
     for name in options.solvers:
         with TemporaryDirectory(prefix="tunery-") as folder:

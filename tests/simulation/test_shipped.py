@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from benchmarks.simulator import unseen_accuracy
 from benchmarks.trajectories import BENCHMARKS, exact_score, stored
 from tests.support.commands import PROJECT
 from tunery_core.scenario import load_scenario
@@ -55,3 +56,9 @@ def test_the_peers_stored_costs_still_hold(path):
     score, results = exact_score(spec), stored(spec.name)
     assert results
     assert all(score(each.best) == pytest.approx(each.cost, rel=1e-5) for each in results)
+
+
+@pytest.mark.parametrize("path", sorted(EXAMPLES.glob("*/scenario.yaml")), ids=lambda path: path.parent.name)
+def test_a_fitted_model_predicts_runs_that_it_has_not_seen(path):
+    _, error, error_by_instance_alone = unseen_accuracy(load_scenario(path).spec.target.solver)
+    assert error < min(error_by_instance_alone, 1.6)
