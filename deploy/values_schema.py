@@ -29,7 +29,7 @@ _RULES: dict[str, Manifest] = {
         "propertyNames": {"pattern": "^[a-z]([a-z0-9-]{0,18}[a-z0-9])?$"},
         "additionalProperties": {"$ref": "#/properties/poolDefaults"},
     },
-    "port": _POSITIVE | {"maximum": 65535},
+    "ports": {"type": "array", "minItems": 1, "items": _POSITIVE | {"maximum": 65535}},
     "pullPolicy": {"enum": ["Always", "IfNotPresent", "Never"]},
     "pullSecrets": _NAMES,
     "ramDisk": _SIZE,

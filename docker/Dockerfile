@@ -22,7 +22,8 @@ COPY proto/tunery_proto /packages/tunery_proto
 COPY core/tunery_core /packages/tunery_core
 COPY services/runner/tunery_runner /packages/tunery_runner
 COPY docker/portable_python.py ./
-RUN python portable_python.py /packages /opt/tunery-runner
+# The base's own Python, not that of /opt/tools.
+RUN "$(readlink -f /opt/tools/bin/python)" portable_python.py /packages /opt/tunery-runner
 
 FROM ${SOLVER} AS runner
 ARG SOLVER

@@ -5,43 +5,36 @@ HOME brings its own loader and C libraries, so the image may have an older glibc
 
 import re
 import shutil
-import subprocess
+import site
 import sys
 import sysconfig
 from pathlib import Path
+from subprocess import check_call, check_output
 
-UNUSED = shutil.ignore_patterns(
-    "__pycache__",
-    "site-packages",
-    "sitecustomize.py",
-    "config-3*",
-    "ensurepip",
-    "idlelib",
-    "test",
-    "*tkinter*",
-)
+UNUSED = "__pycache__ site-packages sitecustomize.py config-3* ensurepip idlelib lib2to3 test *tkinter*"
 # The image may have no certificates, or keep them where this OpenSSL does not look.
 TRUST = "import certifi, os; os.environ.setdefault('SSL_CERT_FILE', certifi.where())\n"
 
 
 def copy_python(packages: Path, home: Path) -> Path:
     standard = Path(sysconfig.get_path("stdlib"))
-    library = home / "lib" / standard.name
-    shutil.copytree(standard, library, ignore=UNUSED)
-    shutil.copytree(packages, library / "site-packages")
-    (library / "site-packages/trust.pth").write_text(TRUST)
-    # As a virtual environment, Debian's Python too looks in site-packages.
-    (home / "pyvenv.cfg").write_text(f"home = {home}/bin\ninclude-system-site-packages = false\n")
+    shutil.copytree(standard, home / "lib" / standard.name, ignore=shutil.ignore_patterns(*UNUSED.split()))
+    # Debian's Python has other names for this folder than the rest.
+    installed = site.getsitepackages([str(home)])[0]
+    shutil.copytree(packages, installed)
+    Path(installed, "trust.pth").write_text(TRUST)
     (home / "bin").mkdir()
     return Path(shutil.copy(sys.executable, home / "bin/python"))
 
 
 def copy_libraries(binaries: list[Path], folder: Path) -> Path:
     """Returns the loader's copy."""
-    listing = subprocess.check_output(["ldd", *binaries], text=True)
+    listing = check_output(["ldd", *binaries], text=True)
     folder.mkdir()
     for path in set(re.findall(r"(/\S+) \(0x", listing)):
         shutil.copy(path, folder)
+    # A search path of its own would lead a library to the image's libraries.
+    check_call(["patchelf", "--remove-rpath", *folder.glob("lib*")])
     (loader,) = folder.glob("ld-*")
     return loader
 
@@ -51,13 +44,11 @@ def main(packages: Path, home: Path) -> None:
     modules = list(home.rglob("*.so"))
     loader = copy_libraries([Path(sys.executable).resolve(), *modules], home / "so")
     # RPATH, unlike RUNPATH, wins over the image's LD_LIBRARY_PATH and also holds for libraries' libraries.
-    subprocess.check_call(["patchelf", "--force-rpath", "--set-rpath", loader.parent, python, *modules])
-    subprocess.check_call(["patchelf", "--set-interpreter", loader, python])
+    check_call(["patchelf", "--force-rpath", "--set-rpath", loader.parent, python, *modules])
+    check_call(["patchelf", "--set-interpreter", loader, python])
     # Unchecked, because a copy of the folder has other time stamps.
-    subprocess.check_call(
-        [python, "-m", "compileall", "-q", "--invalidation-mode=unchecked-hash", "-f", home]
-    )
-    subprocess.check_call([python, "-I", "-m", "tunery_runner", "--help"])
+    check_call([python, "-m", "compileall", "-qf", "--invalidation-mode=unchecked-hash", home])
+    check_call([python, "-I", "-m", "tunery_runner", "--help"])
 
 
 if __name__ == "__main__":

@@ -91,8 +91,8 @@ rabbitmq:
   external:
     secret: ""
     key: url
-    # The URL's port, which the network policies open.
-    port: 5671
+    # The network policies open these, so one must be the URL's.
+    ports: [5671, 5672]
     # A ConfigMap whose key ca.crt holds the certificates to trust.
     caConfigMap: ""
 

@@ -39,7 +39,10 @@ spec:
     - to: [{{ include "tunery.peerOf" (list . "scheduler") }}]
       ports: [{port: 8470}]
     {{- if .Values.rabbitmq.external.secret }}
-    - ports: [{port: {{ .Values.rabbitmq.external.port }}}]
+    - ports:
+        {{- range .Values.rabbitmq.external.ports }}
+        - port: {{ . }}
+        {{- end }}
     {{- else }}
     - to: [{{ include "tunery.peerOf" (list . "rabbitmq") }}]
       ports: [{port: 5672}]

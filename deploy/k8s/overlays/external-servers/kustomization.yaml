@@ -11,8 +11,10 @@ patches:
     - op: remove
       path: /spec/egress/2/to
     - op: replace
-      path: /spec/egress/2/ports/0/port
-      value: 5671
+      path: /spec/egress/2/ports
+      value:
+      - port: 5671
+      - port: 5672
 - target:
     kind: NetworkPolicy
     name: tunery-to-rabbitmq
