@@ -144,6 +144,8 @@ def _verdict(results: Results, test: RankTest) -> str:
     if not behind:
         return f"{opening}. The ranks differ (p = {test.p_value:.2g}), but no single pair does significantly."
     closing = f", but not of {listed(level)}." if level else "."
+    if np.isnan(results.values).any():
+        closing += " Missing results count as last."
     return f"{opening}: significantly ahead of {listed(behind)}{closing}"
 
 

@@ -166,18 +166,20 @@ def _failures(runs: JobRuns) -> list[Block]:
     failed = runs.ended(RunStatus.CRASHED) | runs.ended(RunStatus.WRONG) | runs.ended(RunStatus.MEMOUT)
     kinds: defaultdict[tuple[RunStatus, str], list[RunRecord]] = defaultdict(list)
     for run in map(runs.record.runs.__getitem__, np.flatnonzero(failed).tolist()):
-        kinds[run.status, run.failure.reason if run.failure else ""].append(run)
+        kinds[
+            run.status, run.failure.reason if run.failure and run.status is RunStatus.CRASHED else ""
+        ].append(run)
     blocks: list[Block] = []
     if fatal := runs.record.status.failure:
         blocks += [f"The job failed: {fatal.reason}", *_repetition(fatal)]
     # Wrong answers come first, however rare.
     ordered = sorted(kinds, key=lambda kind: (kind[0] is not RunStatus.WRONG, -len(kinds[kind])))
-    for status, reason in ordered[:_MOST_FAILURES]:
-        alike = kinds[status, reason]
+    for alike in map(kinds.__getitem__, ordered[:_MOST_FAILURES]):
         example = next((run for run in alike if run.failure and run.failure.command), alike[0])
         blocks.append(
-            f"{counted(len(alike), 'run')}, {_ENDINGS[status]}{f': {reason}'.rstrip(': .')}. "
-            f"For example configuration {example.configuration} on {example.instance}, with seed {example.seed}."
+            f"{_ENDINGS[example.status].capitalize()}: {counted(len(alike), 'run')}. For example configuration "
+            f"{example.configuration} on {example.instance}, with seed {example.seed}"
+            f"{f': {example.failure.reason}' if example.failure else '.'}"
         )
         blocks += _repetition(example.failure) if example.failure else []
     if others := sum(len(kinds[kind]) for kind in ordered[_MOST_FAILURES:]):

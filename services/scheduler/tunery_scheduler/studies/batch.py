@@ -5,7 +5,9 @@ from collections import deque
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 
-from tunery_core.errors import InputError
+from sqlalchemy.exc import OperationalError
+
+from tunery_core.errors import InputError, TuneryError
 from tunery_proto.jobs import JobSpec, JobState, JobStatus
 from tunery_scheduler.refusals import TooManyJobsError, UnavailableError
 from tunery_scheduler.service import Scheduler
@@ -42,6 +44,7 @@ class Batch:
     ) -> dict[str, JobStatus]:
         """The jobs' last statuses, by key."""
         waiting, ended = deque(jobs), dict[str, JobStatus]()
+        self._open = {}
         while waiting or self._open:
             self.check()
             if waiting and self._start(waiting[0]):
@@ -49,9 +52,8 @@ class Batch:
             else:
                 self._wait()
             for job in [job for job in self._open if job not in self._scheduler.loop.jobs]:
-                with suppress(UnavailableError):
-                    ended[self._open[job][0]] = self._scheduler.status(job)
-                    del self._open[job]
+                if (status := self._scheduler.status(job)).state.ended:
+                    ended[self._open.pop(job)[0]] = status
                     on_end()
         self.waiting = None
         return ended
@@ -62,7 +64,7 @@ class Batch:
 
     def cancel_open_jobs(self) -> None:
         for job in self._open:
-            with suppress(InputError):  # somebody has deleted it
+            with suppress(TuneryError, OperationalError):  # it is deleted, or will end by itself
                 self._scheduler.cancel(job)
 
     def _start(self, job: PlannedJob) -> bool:

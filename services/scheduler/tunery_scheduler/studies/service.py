@@ -105,7 +105,7 @@ class Studies:
             shutil.rmtree(folder.path)
 
     def _open_study(self, study: str) -> StudyStatus:
-        running = Study(self._folder(study), self._scheduler, self.analyses)
+        running = Study(self._folder(study), self._scheduler, self.analyses, patient=True)
         running.start()
         self._open[study] = running
         return running.status

@@ -3,10 +3,12 @@
 import json
 import logging
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import wait
 from datetime import UTC, datetime
 from typing import Any
+
+from sqlalchemy.exc import OperationalError
 
 from tunery_core.errors import TuneryError
 from tunery_core.space import Space
@@ -25,6 +27,7 @@ from tunery_proto.studies import (
     Validated,
 )
 from tunery_scheduler.journal.records import JobReader
+from tunery_scheduler.refusals import UnavailableError
 from tunery_scheduler.service import Scheduler
 from tunery_scheduler.studies.analyses import Analyses
 from tunery_scheduler.studies.batch import POLL_SECONDS, Batch, InterruptedStudyError, cores_of
@@ -45,6 +48,8 @@ from tunery_scheduler.studies.validation import Distinct, at_checkpoints, measur
 
 log = logging.getLogger(__name__)
 
+RETRY_SECONDS = 2.0
+
 
 def first_status(study: str, spec: StudySpec) -> StudyStatus:
     return StudyStatus(
@@ -60,7 +65,11 @@ def first_status(study: str, spec: StudySpec) -> StudyStatus:
 class Study:
     """It holds no state of its own but the spec: run again, it finds what its jobs have done."""
 
-    def __init__(self, folder: StudyFolder, scheduler: Scheduler, analyses: Analyses) -> None:
+    def __init__(
+        self, folder: StudyFolder, scheduler: Scheduler, analyses: Analyses, patient: bool = False
+    ) -> None:
+        """A `patient` study waits for a database that is away."""
+        self._patient = patient
         self._folder = folder
         self._scheduler = scheduler
         self._analyses = analyses
@@ -92,8 +101,8 @@ class Study:
 
     def _run(self) -> None:
         try:
-            if not self._folder.has(StudyResults):
-                self._folder.write(self._measure())
+            while not self._folder.has(StudyResults):
+                self._try_to_measure()
             self._analyse()
         except InterruptedStudyError:
             if self._cancelled:
@@ -105,6 +114,16 @@ class Study:
             if not self._scheduler.loop.error:  # else it goes on when the scheduler does
                 self._batch.cancel_open_jobs()
                 self._enter(StudyState.FAILED, verdict=str(error) or repr(error))
+
+    def _try_to_measure(self) -> None:
+        try:
+            self._folder.write(self._measure())
+        except (OperationalError, UnavailableError):
+            if not self._patient:
+                raise
+            self._interrupt.wait(RETRY_SECONDS)
+            self._batch.check()
+            self._enter(StudyState.SEARCHING, searches_ended=0, validations_ended=0)
 
     def _measure(self) -> StudyResults:
         spec, plan = self._spec, plan_searches(self._spec)
@@ -122,7 +141,7 @@ class Study:
             contenders=spec.contenders,
             variations=spec.variations,
             scenarios=tuple(scenarios),
-            notes=self._too_few_cores(),
+            notes=tuple(self._notes()),
         )
 
     def _validate(
@@ -205,22 +224,23 @@ class Study:
                 raise TuneryError(f"job {status.job} ({status.name}) did not finish: {_why_not_done(status)}")
         return [JobReader(self._scheduler.journal, ended[job.key].job).record() for job in jobs]
 
-    def _too_few_cores(self) -> tuple[str, ...]:
+    def _notes(self) -> Iterator[str]:
         spec, cores = self._spec, self._batch.most_cores
-        jobs = [scenario.job for scenario in spec.scenarios if scenario.job.pool in cores]
-        short = any(job.budget.wall_time and cores[job.pool] < spec.sample * cores_of(job) for job in jobs)
-        if short and any(contender.parallel for contender in spec.contenders):
-            return (
-                f"The runners had too few cores for {spec.sample} workers, so parallel searches got less time.",
-            )
-        return ()
+        is_parallel = any(contender.parallel for contender in spec.contenders)
+        for job in (scenario.job for scenario in spec.scenarios):
+            if not job.space.has_default:
+                yield f"{job.name} has no default; the middle of its space stands in for one."
+            if is_parallel and job.budget.wall_time and cores.get(job.pool, 0) < spec.sample * cores_of(job):
+                yield f"On {job.name}, parallel searches lacked the cores for {spec.sample} workers."
 
     def _analyse(self) -> None:
         status = self._status
         self._enter(
             StudyState.ANALYSING, searches_ended=status.cost.searches, validations_ended=status.scenarios
         )
-        answer = self._analyses.ask(status.study, "", lambda: self._folder.read(StudyResults))
+        answer = self._analyses.ask(
+            status.study, str(status.created), lambda: self._folder.read(StudyResults)
+        )
         while wait([answer], POLL_SECONDS).not_done:
             self._batch.check()
             if self._scheduler.loop.error:
