@@ -11,23 +11,26 @@ from tunery_proto.jobs import Budget
 LANDSCAPE = {"parameters": 12, "crash_regions": 0, "forbidden": 0, "headroom": 10, "interactions": 0}
 
 
-def final_cost(configurator, seed, workers):
+def typical_challenger(configurator, **changes):
+    """The true cost of all that were tried says more than that of one final answer, which is partly luck."""
     settings = None if configurator == "roar" else {"local_searches": 1, "random_candidates": 500}
-    spec = simulated_spec(
-        configurator, LANDSCAPE, settings, seed=seed, workers=workers, budget=Budget(solver_time=2000)
-    )
-    job = play(spec)
-    return exact_score(spec)(job.space.values(job.search.tuning.incumbent.vector))
+    spec = simulated_spec(configurator, LANDSCAPE, settings, budget=Budget(runs=800), **changes)
+    job, score = play(spec), exact_score(spec)
+    tried = job.search.tuning.history.configurations
+    return geometric_mean(score(job.space.values(each.vector)) for each in tried)
 
 
-@pytest.mark.parametrize(("configurator", "workers"), [("smac2", 1), ("smac2", 16), ("smac3", 1)])
-def test_the_model_beats_random_challengers(configurator, workers):
-    assert (
-        geometric_mean(
-            final_cost(configurator, seed, workers) / final_cost("roar", seed, workers) for seed in range(3)
-        )
-        < 0.9
-    )
+@pytest.mark.parametrize("workers", [1, 16])
+def test_smac2s_challengers_are_much_better_than_random_ones(workers):
+    assert typical_challenger("smac2", workers=workers) < 0.75 * typical_challenger("roar", workers=workers)
+
+
+def test_smac3s_challengers_are_better_than_random_ones():
+    """Its model of unlogged times gains less: the ratio is from 0.7 to 0.92, depending on the seed."""
+    ratios = [
+        typical_challenger("smac3", seed=seed) / typical_challenger("roar", seed=seed) for seed in (1, 2, 3)
+    ]
+    assert geometric_mean(ratios) < 0.93
 
 
 @pytest.mark.parametrize("configurator", ["smac2", "smac3"])
