@@ -8,6 +8,7 @@ import typer
 
 from tunery import commands
 from tunery_core.errors import InputError, TuneryError
+from tunery_core.service.credentials import seal_if_holding_credentials
 
 
 def build_app() -> typer.Typer:
@@ -24,6 +25,7 @@ def build_app() -> typer.Typer:
 
 
 def main() -> None:
+    seal_if_holding_credentials()
     try:
         build_app()()
     except TuneryError as error:

@@ -23,7 +23,7 @@ class Budget(Document):
 
     solver_time: Seconds | None = None
     wall_time: Seconds | None = None
-    runs: int | None = Field(default=None, ge=1)
+    runs: int | None = Field(default=None, ge=1, lt=2**63)
 
     @model_validator(mode="after")
     def _has_a_limit(self) -> Self:

@@ -11,7 +11,7 @@ from tunery_proto.files import File
 class ProcessTarget(Document):
     """What every target has that runs as a process."""
 
-    cores: int = Field(default=1, ge=1)
+    cores: int = Field(default=1, ge=1, le=100_000)
     env: dict[str, str] = {}
     """Added to the solver's allow-listed environment."""
     files: tuple[File, ...] = ()

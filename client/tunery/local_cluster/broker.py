@@ -4,6 +4,10 @@ import os
 import socket
 from pathlib import Path
 
+import pika
+from pika.adapters.utils.connection_workflow import AMQPConnectorException
+from pika.exceptions import AMQPError
+
 from tunery.local_cluster.daemon import LOOPBACK, Daemon, free_port
 
 _ERLANG_FLAGS = "-kernel inet_dist_use_interface {127,0,0,1} +sbwt none +sbwtdcpu none +sbwtdio none"
@@ -40,11 +44,19 @@ class Broker:
         self.node.start([self._programs / "rabbitmq-server"], environment)
 
     def wait(self) -> None:
-        self.node.wait_until(lambda: _accepts(self.port))
+        self.node.wait_until(self._takes_clients)
 
     def stop(self) -> None:
         self.node.stop()
         self._port_mapper.stop()
+
+    def _takes_clients(self) -> bool:
+        """Its port opens a moment earlier."""
+        try:
+            pika.Connection(pika.URLParameters(self.url)).close()
+        except (AMQPError, AMQPConnectorException, OSError):
+            return False
+        return True
 
     def _environment(self) -> dict[str, str]:
         return {

@@ -65,7 +65,7 @@ class Session:
         self._was_reached = False
         self.http = httpx.Client(
             base_url=f"{self.url}/v1",
-            headers={"Authorization": f"Bearer {secret}".encode()},
+            headers={b"Authorization": f"Bearer {secret}".encode()},
             timeout=httpx.Timeout(600, connect=10),
         )
 

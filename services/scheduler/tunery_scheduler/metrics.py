@@ -21,8 +21,14 @@ _JOB_GAUGES: dict[str, tuple[str, Callable[[JobStatus], float | None]]] = {
     "solver_seconds": ("The solver time that is spent.", lambda job: job.solver_seconds),
     "configurations": ("Configurations that have had a run.", lambda job: job.configurations),
     "running": ("Runs in flight.", lambda job: job.running),
-    "default_cost": ("The default's mean cost, on shared runs.", lambda job: job.train and job.train.default),
-    "best_cost": ("The incumbent's mean cost, on shared runs.", lambda job: job.train and job.train.best),
+    "default_cost": (
+        "The default's mean cost, on shared runs.",
+        lambda job: job.train.default if job.train else None,
+    ),
+    "best_cost": (
+        "The incumbent's mean cost, on shared runs.",
+        lambda job: job.train.best if job.train else None,
+    ),
 }
 
 

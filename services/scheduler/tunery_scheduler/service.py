@@ -27,7 +27,7 @@ from tunery_scheduler.refusals import ConflictError, TooManyJobsError
 
 log = logging.getLogger(__name__)
 
-LARGEST_LIMIT = 1e300
+LARGEST_LIMIT = 1e18
 
 
 class Scheduler:

@@ -20,7 +20,10 @@ def queue_arguments(queue: str) -> dict[str, Any]:
         return {"x-queue-type": "classic", "x-message-ttl": 7 * _DAY_MS, "x-max-length-bytes": 2**28}
     if queue.startswith(channels.RUNNER_PREFIX):
         return {"x-queue-type": "classic", "x-expires": 15 * _MINUTE_MS}
-    if queue in (channels.SURROGATE, channels.ANALYZER):
+    if queue == channels.SURROGATE:
+        # A surrogate that comes back must not first work through hours of questions that nobody waits for.
+        return queue_arguments(channels.ANALYZER) | {"x-message-ttl": 5 * _MINUTE_MS}
+    if queue == channels.ANALYZER:
         # Only quorum queues count deliveries: a request that kills each replica must not do so forever.
         return {
             "x-queue-type": "quorum",

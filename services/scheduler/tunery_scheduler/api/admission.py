@@ -13,9 +13,13 @@ from tunery_scheduler.refusals import FieldError, in_field
 
 # The target and an instance travel in each run request, and a message holds 16 MiB.
 MAX_PART_BYTES = 4 * 2**20
+MAX_NAME_LENGTH = 1000
 
 
 def check_posted_job(spec: JobSpec) -> None:
+    for field, text in (("name", spec.name), ("pool", spec.pool)):
+        if len(text) > MAX_NAME_LENGTH:
+            raise FieldError((field,), f"it is longer than {MAX_NAME_LENGTH} characters")
     with in_field("configurator"):
         load_configurator(spec.configurator)
     with in_field("space"):

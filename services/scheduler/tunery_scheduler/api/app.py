@@ -2,6 +2,7 @@
 
 import warnings
 from importlib.metadata import version
+from typing import Any
 
 from fastapi import Depends, FastAPI
 from fastapi.security import HTTPBearer
@@ -30,7 +31,9 @@ _COMMON = refusals(
         503: "The scheduler is starting, waits its turn, or cannot reach its database.",
     }
 )
-_TOO_LARGE = {413: {"description": "The body is past the limit.", "content": {"text/plain": {}}}}
+_TOO_LARGE: dict[int | str, dict[str, Any]] = {
+    413: {"description": "The body is past the limit.", "content": {"text/plain": {}}}
+}
 
 
 def build_app(gate: Gate, token: str, max_body_bytes: int, max_blob_bytes: int) -> FastAPI:

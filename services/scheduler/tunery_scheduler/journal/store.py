@@ -109,7 +109,10 @@ class Journal:
 
     def count_by_state(self) -> dict[str, int]:
         state = schema.jobs.c.state
-        return {row[0]: row[1] for row in self._rows(select(state, func.count()).group_by(state))}
+        return {
+            row.state: row.jobs
+            for row in self._rows(select(state, func.count().label("jobs")).group_by(state))
+        }
 
     def jobs(self, limit: int, before: int | None = None) -> list[StoredJob]:
         """The newest first. `before` is the number of the previous page's last job."""

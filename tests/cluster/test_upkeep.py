@@ -1,0 +1,72 @@
+"""What a cluster's scheduler puts right by itself."""
+
+import os
+from contextlib import closing
+from datetime import UTC, datetime
+
+import pytest
+
+from benchmarks.stand_in_runner import StandInRunner
+from tests.support.cluster import job_spec
+from tunery_core.bus.in_process import InProcessBus
+from tunery_scheduler.blob_store import BlobStore
+from tunery_scheduler.jobs.job import Job
+from tunery_scheduler.jobs.status import job_status
+from tunery_scheduler.journal.blob_uses import BlobUses
+from tunery_scheduler.journal.store import Journal
+from tunery_scheduler.loop import Patience
+from tunery_scheduler.service import Scheduler
+
+
+@pytest.fixture
+def journal(tmp_path):
+    with closing(Journal(tmp_path / "journal.sqlite")) as opened:
+        yield opened
+
+
+@pytest.fixture
+def blobs(tmp_path, journal):
+    return BlobStore(tmp_path, BlobUses(journal.engine), "http://127.0.0.1:1", "secret")
+
+
+@pytest.fixture
+def scheduler(journal, blobs):
+    bus = InProcessBus()
+    unstarted = Scheduler(bus, journal, Patience(0, 1, database=True), blobs)
+    runner = StandInRunner(bus, cores=2)
+    yield unstarted
+    unstarted.stop()
+    runner.vanish()
+
+
+def write_open_job(journal, name):
+    return journal.create(job_spec(), job_status(Job(name, job_spec(), datetime.now(UTC))))
+
+
+def test_a_job_that_cannot_be_taken_up_fails_alone(journal, scheduler):
+    journal.replace_spec(write_open_job(journal, "orphaned"), job_spec(configurator={"name": "uninstalled"}))
+    write_open_job(journal, "sound")
+    scheduler.start()
+    assert scheduler.wait("sound", 60).state == "done"
+    assert "no configurator 'uninstalled'" in scheduler.status("orphaned").failure.reason
+
+
+def test_a_job_whose_commit_was_never_confirmed_is_taken_up(journal, scheduler):
+    scheduler.start()
+    write_open_job(journal, "unconfirmed")
+    for _ in range(2):
+        scheduler.recover()
+    status = scheduler.wait("unconfirmed", 60)
+    assert (status.state, status.runs) == ("done", 20)
+
+
+def test_only_old_blobs_that_no_job_names_are_swept(blobs):
+    used, forgotten, asked_for, fresh = names = [digit * 64 for digit in "1234"]
+    for name in names:
+        blobs.path(name).touch()
+    for name in (used, forgotten, asked_for):
+        os.utime(blobs.path(name), (0, 0))
+    blobs.keep("job", job_spec(train=[{"name": "i", "files": [{"name": "i", "sha256": used}]}]))
+    blobs.has(asked_for)
+    blobs.sweep()
+    assert [name for name in names if blobs.path(name).exists()] == [used, asked_for, fresh]
