@@ -73,6 +73,18 @@ def test_a_lucky_winner_must_also_beat_the_incumbent_on_its_other_pairs():
     assert run_script(script, {"a": [2, 2, 2], "lucky": [1, 1, 9], "better": [3, 1, 1]})[0] == ["a", "better"]
 
 
+def test_the_default_returns_when_later_pairs_expose_the_incumbent():
+    async def script(tuning, named):
+        evolution, lucky = Evolution(Gga(), tuning), named["lucky"]
+        evolution.competitive = [Genome(lucky.vector, lucky)]
+        await run_within(tuning, lucky, list(tuning.pairs))
+        tuning.announce(lucky)
+        await evolution.crown(evolution.competitive[:], [tuning.pairs[0]])
+        return tuning.incumbent is evolution.competitive[0].configuration is tuning.default
+
+    assert run_script(script, {"a": [2, 2, 2], "lucky": [1, 1, 90]})[0]
+
+
 def test_subsets_grow_as_in_the_original():
     assert [subset_size(generation, 100, 5, 100) for generation in (0, 1, 30, 74, 99)] == [5, 6, 44, 100, 100]
 

@@ -6,8 +6,6 @@ from contextlib import closing
 from datetime import UTC, datetime
 from pathlib import Path
 
-from tunery_surrogate.service import Surrogate
-
 from tunery.folder import JobFolder
 from tunery_core.bus.in_process import InProcessBus
 from tunery_core.simulation import SimulatedRun, load_model, simulated_scenario
@@ -16,6 +14,7 @@ from tunery_proto.jobs import Budget, ConfiguratorChoice, JobSpec
 from tunery_scheduler.jobs.job import Job
 from tunery_scheduler.simulator.virtual_clock import VirtualClock
 from tunery_scheduler.surrogate_link import SurrogateLink
+from tunery_surrogate.service import Surrogate
 
 LANDSCAPE = {
     "seed": 3,

@@ -102,9 +102,7 @@ class Evolution:
         while True:
             runs_before = len(tuning.history.runs)
             winners = await self.select(subset)
-            best = min(winners, key=lambda genome: score(genome.configuration, subset)).configuration
-            if score(best, subset).beats(score(tuning.incumbent, subset)):
-                await challenge(tuning, best, list(tuning.incumbent.measured))
+            await self.crown(winners, subset)
             learnt = len(tuning.history.runs) > runs_before
             await self.breed(winners, learnt and self.generation >= settings.engineering_from)
             self.generation += 1
@@ -175,6 +173,17 @@ class Evolution:
             genome.ranks.append(rank)
             self.ranked[genome] = None
         return genomes[:places]
+
+    async def crown(self, winners: list[Genome], subset: list[Pair]) -> None:
+        """The final tournament, held all along: the best winner and the default challenge the incumbent."""
+        tuning = self.tuning
+        best = min(winners, key=lambda genome: score(genome.configuration, subset)).configuration
+        if score(best, subset).beats(score(tuning.incumbent, subset)):
+            await challenge(tuning, best, list(tuning.incumbent.measured))
+        await challenge(tuning, tuning.default, list(tuning.incumbent.measured))
+        if not any(genome.configuration is tuning.incumbent for genome in self.competitive):
+            genes = completed(tuning.space, tuning.rng, tuning.incumbent.vector)
+            self.competitive[-1] = Genome(genes, tuning.incumbent, age=1)
 
     async def breed(self, winners: list[Genome], engineering: bool) -> None:
         """Each gender gets as many children as it loses. The incumbent does not die."""

@@ -25,7 +25,8 @@ class Axis:
             float(scales.upper[0]),
             bool(scales.whole[0]),
         )
-        self._warp, self._unwarp = (math.log, math.exp) if parameter.log else (float, float)
+        self._warp: Callable[[float], float] = math.log if parameter.log else float
+        self._unwarp: Callable[[float], float] = math.exp if parameter.log else float
         self._start, self._width = self._warp(self.lower), self._warp(self.upper) - self._warp(self.lower)
 
     def position(self, value: float) -> float:

@@ -55,6 +55,7 @@ async def run_within(
     pairs: Sequence[Pair],
     bound: Callable[[], float] = lambda: math.inf,
     at_once: int = 1,
+    cap: Callable[[float], float] = lambda allowance: allowance + CAP_MARGIN,
 ) -> None:
     """Run the pairs in order until their sum passes the bound, which may fall meanwhile (runtime only)."""
     waiting, flying, spent = deque(pairs), deque[Pending](), 0.0
@@ -63,7 +64,7 @@ async def run_within(
         if allowance < -TIE or configuration.disqualified:
             break
         while waiting and len(flying) < at_once:
-            flying.append(tuning.start(configuration, waiting.popleft(), allowance + CAP_MARGIN))
+            flying.append(tuning.start(configuration, waiting.popleft(), cap(allowance)))
         run = await flying.popleft()
         if run.capped:
             break

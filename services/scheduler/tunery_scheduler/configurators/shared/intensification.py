@@ -1,13 +1,12 @@
 """The race of ROAR and SMAC: each challenger against the incumbent, on more and more of its pairs."""
 
 import math
-from collections import deque
 from dataclasses import dataclass, field
 
 from pydantic import Field
 
 from tunery_scheduler.configurators.base import Configurator
-from tunery_scheduler.search.flights import Pending
+from tunery_scheduler.configurators.shared.capping import run_within
 from tunery_scheduler.search.history import Configuration
 from tunery_scheduler.search.pairs import Pair
 from tunery_scheduler.search.tuning import Tuning
@@ -37,6 +36,7 @@ class Intensifier:
     settings: Intensifying
     _racing: dict[Configuration, None] = field(default_factory=dict)
     _next_pair: int = 0
+    _extending: int = 0
     _serious: dict[Configuration, None] = field(default_factory=dict)
     """Challengers that have survived several runs. The incumbent waits for them, or they would never catch up."""
 
@@ -45,12 +45,22 @@ class Intensifier:
         if challenger in self._racing:
             return False
         self._racing[challenger] = None
-        if not self._serious:
+        if self._may_extend():
+            self._extending += 1
             await self.extend_incumbent()
+            self._extending -= 1
+        elif not self.tuning.incumbent.measured:
+            await self.tuning.start(self.tuning.incumbent, self.tuning.pairs[0])
         won = await self._challenge(challenger)
         del self._racing[challenger]
         self._serious.pop(challenger, None)
         return won
+
+    def _may_extend(self) -> bool:
+        """Its runs at most double at a time, as every winner must repeat them; unless idle workers cost budget."""
+        tuning = self.tuning
+        room = self._extending <= len(tuning.incumbent.measured) or tuning.ledger.budget.wall_time is not None
+        return room and not self._serious
 
     async def extend_incumbent(self) -> None:
         tuning, incumbent = self.tuning, self.tuning.incumbent
@@ -97,18 +107,12 @@ class Intensifier:
         affordable = math.inf
         if self.settings.capping and tuning.runtime:
             affordable = incumbent.total_cost(common + batch) - challenger.total_cost(common)
-        waiting, flying = deque(batch), deque[Pending]()
-        while waiting or flying:
-            while waiting and affordable >= -TIE and len(flying) < min(tuning.workers or 1, len(common) + 1):
-                cap = self.settings.slack_factor * (affordable + CAP_MARGIN) + self.settings.slack_seconds
-                flying.append(tuning.start(challenger, waiting.popleft(), cap))
-            run = await flying.popleft() if flying and affordable >= -TIE else None
-            if run is None or run.capped or challenger.disqualified:
-                for pending in flying:
-                    tuning.cancel(pending)
-                return False
-            affordable -= run.cost if tuning.runtime else 0
-        return True
+        at_once = min(tuning.workers or 1, len(common) + 1)
+        await run_within(tuning, challenger, batch, lambda: affordable, at_once, self._cap)
+        return not challenger.disqualified and all(map(challenger.has_measured, batch))
+
+    def _cap(self, affordable: float) -> float:
+        return self.settings.slack_factor * (affordable + CAP_MARGIN) + self.settings.slack_seconds
 
 
 def _lead(challenger: Configuration, incumbent: Configuration, pairs: list[Pair]) -> float:

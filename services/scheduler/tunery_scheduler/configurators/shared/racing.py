@@ -152,7 +152,7 @@ class Race:
         )
         caps = self._caps(runs) if self._capping and runs else [math.inf] * len(self.alive)
         asked = {
-            racer: self._ahead.pop((racer, pair), None) or self._tuning.start(racer, pair, cap)
+            racer: self._start(racer, pair, cap)
             for racer, cap in zip(self.alive, caps, strict=True)
             if racer not in runs
         }
@@ -166,7 +166,12 @@ class Race:
         known = elite.results.get(pair)
         stands = known is not None and self._capping and elite is not self._tuning.incumbent
         cap = known.seconds if known and stands else math.inf
-        return self._ahead.pop((elite, pair), None) or self._tuning.start(elite, pair, cap)
+        return self._start(elite, pair, cap)
+
+    def _start(self, racer: Configuration, pair: Pair, cap: float) -> Pending:
+        if (racer, pair) in self._ahead:
+            return self._ahead.pop((racer, pair))
+        return self._tuning.start(racer, pair, cap)
 
     def _ask_ahead(self) -> None:
         """Fill the workers with runs that no decision precedes, and with likely ones if idling costs budget."""
@@ -218,7 +223,9 @@ class Race:
 
     def _eliminate(self) -> None:
         safe = np.array([self._is_safe(racer) for racer in self.alive])
-        honest = np.array([not racer.disqualified for racer in self.alive])
+        # One that was disqualified for a moment has missed its run.
+        pair = self.pairs[self.steps - 1]
+        honest = np.array([pair in racer.results and not racer.disqualified for racer in self.alive])
         failures = np.where(honest, np.isinf(self._costs).sum(axis=0), np.inf)
         before = len(self.alive)
         self._keep(honest & (safe | (failures == failures.min())))
