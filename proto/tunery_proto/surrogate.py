@@ -97,8 +97,40 @@ class Offspring(Document):
     novelty_weight: float = Field(default=1.6, ge=0, allow_inf_nan=False)
 
 
+class Ingredients(Document):
+    """The parts of `auto`'s model that can be taken out, to measure what each is worth."""
+
+    interactions: bool = True
+    """Effects of two changes together."""
+    hardness: bool = True
+    """Effects that differ between cheap and hard instances."""
+    locality: bool = True
+    """Runs far from the favourite count less, since effects add up only roughly."""
+    elites: bool = True
+    """Variations of the configurations whose own runs went best, whatever the model says of them."""
+
+
+class Proposals(Document):
+    """`auto`'s model of what each setting does.
+
+    Answer: as `vectors`, `figures["finalists"]` candidates, the new favourite first, and then about `count` worth
+    a run; as `scores` and `variances`, the favourite's log time on the instances `indices`, and last on an
+    unseen one; and in `figures`, the `noise` of a run and the favourite's `gain` over the default with its
+    `gain_error`.
+    """
+
+    kind: Literal["proposals"] = "proposals"
+    favourite: PackedArray
+    count: int = Field(ge=1, le=100_000)
+    boldness: float = Field(default=1, gt=0, le=1000)
+    """How much risk a proposal takes."""
+    finalists: bool = False
+    """Whether to name the favourite's rivals too."""
+    ingredients: Ingredients = Ingredients()
+
+
 Question = Annotated[
-    Fit | Predict | Choose | Importance | Challengers | Offspring,
+    Fit | Predict | Choose | Importance | Challengers | Offspring | Proposals,
     Field(discriminator="kind"),
 ]
 
@@ -110,6 +142,7 @@ class Answer(Document):
     scores: PackedArray = PackedArray()
     variances: PackedArray = PackedArray()
     indices: PackedArray = PackedArray(dtype="int64")
+    figures: dict[str, float] = {}
 
 
 class Problem(Document):

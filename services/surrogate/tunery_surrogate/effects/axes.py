@@ -14,6 +14,8 @@ KNOTS_AROUND_FAVOURITE = np.array([-0.11, -0.045, 0, 0.045, 0.11])
 SMOOTH_LENGTH = 0.35
 ROUGH_SHARE = 0.3
 CATEGORY_LIKENESS = 0.3
+HARM = 0.4
+"""Someone chose the defaults, so a change is expected to cost this share of its parameter's scale."""
 # A default this near the low end of a linear range says that the parameter works by orders of magnitude.
 LOPSIDED = 0.03
 
@@ -27,13 +29,13 @@ class Places(NamedTuple):
 
 
 class Axes:
-    def __init__(self, space: Space, favourite: Floats, harm: float) -> None:
+    def __init__(self, space: Space, favourite: Floats) -> None:
         self.space = space
         default = np.where(space.categorical, 0.5, space.to_unit(space.full_default))
         is_lopsided = space.numeric & ~space.scales.log & (default < LOPSIDED) & (space.scales.lower >= 0)
         is_lopsided &= (default > 0) & (space.levels > 100)
         self._stretch = np.where(is_lopsided, 10 / np.maximum(default, 1e-12), 1e-9)
-        origin = self.positions(space.full_default)
+        self.origin = origin = self.positions(space.full_default)
         here = np.where(np.isnan(favourite), origin, self.positions(favourite))
         knots = [
             np.tile(EVEN_KNOTS, (len(origin), 1)),
@@ -46,7 +48,7 @@ class Axes:
         )
         self._first_block = np.cumsum(blocks) - blocks
         self.parameter_of_block = np.repeat(np.arange(len(blocks)), blocks)
-        self.prior_root, self.prior_mean = self._prior(origin, harm)
+        self.prior_root, self.prior_mean = self._prior(origin)
 
     def positions(self, vectors: Floats) -> Floats:
         """Numbers on [0, 1]; a category stays its index."""
@@ -73,7 +75,7 @@ class Axes:
             np.where(is_category, is_last, fraction),
         )
 
-    def _prior(self, origin: Floats, harm: float) -> tuple[Floats, Floats]:
+    def _prior(self, origin: Floats) -> tuple[Floats, Floats]:
         """For each block at scale 1: a root of its covariance, and its mean in that root's coordinates."""
         parameters = self.parameter_of_block
         away = self._knots[parameters] - origin[parameters, None]
@@ -92,7 +94,7 @@ class Axes:
         covariance[categorical] = is_change[:, :, None] * is_change[:, None, :] * alike
         mean[categorical] = is_change
         root = np.linalg.cholesky(covariance + 1e-6 * np.eye(KNOTS))
-        return root, np.linalg.solve(root, harm * mean[:, :, None])[:, :, 0]
+        return root, np.linalg.solve(root, HARM * mean[:, :, None])[:, :, 0]
 
 
 def _likeness(distance: Floats) -> Floats:

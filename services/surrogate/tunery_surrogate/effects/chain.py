@@ -52,7 +52,7 @@ class Chain:
         self._data = data
         self._rng = rng
         self._censored = np.flatnonzero(data.censored)
-        self._values = data.values + 0.3 * data.censored
+        self._values = data.values + 0.5 * data.censored
         self._levels = np.bincount(data.instances, self._values) / np.bincount(data.instances)
         self._noise = 1.5 * USUAL_NOISE
         self._spread = USUAL_SPREAD

@@ -69,10 +69,10 @@ def suspected_pairs(
 
 
 def _regions(axes: Axes, parameters: Integers) -> Regions:
-    space, origins = axes.space, axes.positions(axes.space.full_default)
+    space = axes.space
     found: list[tuple[int, float, float]] = []
     for parameter in parameters.tolist():
-        origin = origins[parameter]
+        origin = axes.origin[parameter]
         if space.categorical[parameter]:
             categories = range(int(min(space.levels[parameter], MOST_CATEGORIES)))
             found += [(parameter, category, category) for category in categories if category != origin]

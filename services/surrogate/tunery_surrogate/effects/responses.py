@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from tunery_core.arrays import Flags, Floats, Integers
+from tunery_core.errors import InputError
 from tunery_core.run_table import Runs
 from tunery_proto.runs import RunStatus
 from tunery_proto.surrogate import STATUS_CODES, Problem
@@ -19,6 +20,7 @@ FAILURE_MARGIN = 2.0
 class Responses:
     vectors: Floats
     """One row per run."""
+    configurations: Integers
     instances: Integers
     """Places in `instance_numbers`."""
     instance_numbers: Integers
@@ -27,10 +29,13 @@ class Responses:
     """Where the value is a lower bound."""
     ceiling: float
     """The cutoff on this scale."""
+    penalty: float
 
 
 def responses(runs: Runs, problem: Problem, rng: np.random.Generator) -> Responses:
     runs = runs.only(~runs.capped | (runs.costs > 0))
+    if not len(runs):
+        raise InputError("there are no runs to learn from")
     if len(runs) > MOST_RUNS:
         # The latest runs tell about the favourite's surroundings; a sample of the rest keeps old lessons.
         older = rng.choice(len(runs) - MOST_RUNS // 2, MOST_RUNS // 2, replace=False)
@@ -42,7 +47,10 @@ def responses(runs: Runs, problem: Problem, rng: np.random.Generator) -> Respons
     else:
         ceiling = np.inf
         values, censored = _relative_qualities(runs.costs, instances)
-    return Responses(runs.vectors[runs.configurations], instances, numbers, values, censored, ceiling)
+    vectors = runs.vectors[runs.configurations]
+    return Responses(
+        vectors, runs.configurations, instances, numbers, values, censored, ceiling, problem.penalty
+    )
 
 
 def _log_times(runs: Runs, instances: Integers, ceiling: float) -> tuple[Floats, Flags]:

@@ -1,0 +1,60 @@
+"""The configurations whose own runs went best. The model may not see why, yet or ever."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from tunery_core.arrays import Floats, Integers
+from tunery_surrogate.effects.axes import Axes
+from tunery_surrogate.effects.responses import Responses
+
+MOST_ELITES = 5
+LUCK = 2.0
+"""A lead counts for what is left of it after this many standard errors."""
+CONFIRMING_RUNS = 4
+NUDGES = (0.004, 0.12)
+"""The range of step sizes for numbers, on their unit scale."""
+
+
+@dataclass(frozen=True)
+class Elites:
+    """The best first."""
+
+    vectors: Floats
+    leads: Floats
+    """Over what the model expects of the favourite, in standard deviations of a run."""
+    runs: Integers
+
+    @classmethod
+    def of(cls, data: Responses, favourite_levels: Floats, noise: float) -> "Elites":
+        leads = favourite_levels.mean(axis=0)[data.instances] - data.values - 2 * noise * data.censored
+        precisions = 1 / (noise**2 + favourite_levels.var(axis=0)[data.instances])
+        _, firsts, owners, runs = np.unique(
+            data.configurations, return_index=True, return_inverse=True, return_counts=True
+        )
+        precision = np.bincount(owners, precisions)
+        sure = np.bincount(owners, leads * precisions) / precision - LUCK / np.sqrt(precision)
+        best = np.argsort(-sure, kind="stable")[:MOST_ELITES]
+        best = best[np.bincount(owners, ~data.censored)[best] > 0]
+        return cls(data.vectors[firsts[best]], sure[best] / noise, runs[best])
+
+    @property
+    def has_champion(self) -> bool:
+        """Whether the first has beaten the model's favourite often enough to take its place."""
+        return bool(len(self.leads) and self.leads[0] > 0.5 and self.runs[0] >= CONFIRMING_RUNS)
+
+    def variations(self, axes: Axes, favourite: Floats, count: int, rng: np.random.Generator) -> Floats:
+        """Some with settings put back to the favourite's, which soon finds those that matter; some nudged."""
+        space, chances = axes.space, np.exp(2 * (self.leads - self.leads[0]))
+        chosen = self.vectors[rng.choice(len(chances), count, p=chances / chances.sum())]
+        is_kept = rng.random(chosen.shape) < rng.uniform(0.45, 1.1, (count, 1))
+        steps = np.exp(rng.uniform(*np.log(NUDGES), (count, 1))) * rng.standard_normal(chosen.shape)
+        nudged = np.where(
+            space.categorical | (chosen == space.full_default),
+            chosen,
+            axes.values(axes.positions(chosen) + steps),
+        )
+        is_nudged = rng.random((count, 1)) < (0.2 if self.leads[0] > 0 else 0.8)
+        children = np.where(is_nudged, nudged, np.where(is_kept, chosen, favourite))
+        children = space.settle(children, np.where(np.isnan(chosen), favourite, chosen))
+        return np.where(space.allowed(children)[:, None], children, chosen)
