@@ -8,7 +8,7 @@ from grafana_foundation_sdk.builders.dashboard import Dashboard
 from grafana_foundation_sdk.cog.encoder import JSONEncoder
 
 from deploy.chart import CHART, as_json
-from deploy.panels import board, chart, choice, number, scoped
+from deploy.panels import Panel, board, chart, choice, number, scoped
 
 
 def job() -> Dashboard:
@@ -18,7 +18,7 @@ def job() -> Dashboard:
     optimistic = (
         "Means over the training runs that both have had, so optimistic. The report has the test's result."
     )
-    panels = [
+    panels: list[Panel] = [
         number("Budget spent", progress, "percentunit"),
         number("Incumbent's cost, of the default's", f"{best} / ({default} > 0)", "percentunit", optimistic),
         number("Runs", q("sum(tunery_job_runs{})")),
@@ -56,7 +56,7 @@ def fleet() -> Dashboard:
         f"{{{{pool}}}} {event}": by_pool(f"rate(tunery_runner_cache_{event}_total{{}}[_])")
         for event in ("hits", "misses", "evictions")
     }
-    panels = [
+    panels: list[Panel] = [
         number("Runners", q("sum(tunery_pool_runners{})")),
         number("Cores", q("sum(tunery_pool_cores{})")),
         number("Busy cores", q("sum(tunery_pool_busy_cores{})")),
@@ -98,7 +98,7 @@ def services() -> Dashboard:
     )
     load = q("max(rate(tunery_scheduler_busy_seconds_total{}[_]))")
     errors = lately('tunery_http_requests_total{status=~"5..", route!="readyz"}')
-    panels = [
+    panels: list[Panel] = [
         number("Working schedulers", q("sum(tunery_scheduler_active{})")),
         number("Services down", q("sum(1 - up{})")),
         number("Services without the broker", q("sum(1 - tunery_bus_connected{})")),

@@ -9,7 +9,10 @@ from fastapi.routing import APIRouter
 from deploy.chart import RefusedValuesError, by_identity
 from tests.support.commands import PROJECT
 from tests.support.kubernetes import may_connect, pods_of, selects, values
+from tunery_core.service.settings import ServiceSettings
+from tunery_runner.serve import RunnerServiceSettings
 from tunery_scheduler.pages import routes as pages
+from tunery_scheduler.settings import SchedulerSettings
 
 
 def variables(pod):
@@ -53,6 +56,19 @@ def test_runners_hold_no_credential_but_the_brokers(render, name):
         assert '"exec"' not in json.dumps(pod)
 
 
+@pytest.mark.parametrize("name", ["pools", "external"])
+def test_each_variable_is_a_setting_of_its_service(render, name):
+    """A service ignores one that is misspelt."""
+    own = {"scheduler": SchedulerSettings, "runner": RunnerServiceSettings}
+    own |= dict.fromkeys(["surrogate", "analyzer"], ServiceSettings)
+    for pod in pods_of(render(values(name))).values():
+        if settings := own.get(pod["metadata"]["labels"]["app.kubernetes.io/component"]):
+            given = {
+                key.removeprefix("TUNERY_").lower() for key in variables(pod) if key.startswith("TUNERY_")
+            }
+            assert given <= {*settings.model_fields, "url"}
+
+
 def test_runners_reach_only_the_broker_the_scheduler_and_what_their_pool_names(render):
     manifests = render(values("pools"))
     pods = pods_of(manifests)
@@ -62,6 +78,7 @@ def test_runners_reach_only_the_broker_the_scheduler_and_what_their_pool_names(r
         return {
             name.removeprefix("tunery-")
             for name, pod in pods.items()
+            if pod is not source
             if any(may_connect(manifests, source, pod, each["containerPort"]) for each in ports[name])
         }
 
