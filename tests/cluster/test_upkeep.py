@@ -70,3 +70,13 @@ def test_only_old_blobs_that_no_job_names_are_swept(blobs):
     blobs.has(asked_for)
     blobs.sweep()
     assert [name for name in names if blobs.path(name).exists()] == [used, asked_for, fresh]
+
+
+@pytest.mark.parametrize(
+    ("image", "pool", "chosen"),
+    [("solver:1", "default", "own"), ("solver:1", "named", "named"), (None, "default", "default")],
+)
+def test_a_job_goes_to_the_pool_of_its_image_unless_it_names_one(journal, image, pool, chosen):
+    scheduler = Scheduler(InProcessBus(), journal, Patience(0, 1, True), image_pools={"solver:1": "own"})
+    spec = job_spec(target={"kind": "command", "command": ["true"], "image": image}, pool=pool)
+    assert scheduler.placed(spec).pool == chosen

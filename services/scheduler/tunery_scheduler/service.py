@@ -66,9 +66,13 @@ class Scheduler:
             for opened in self._reopen(self.loop.call(lambda: set(self.loop.jobs), read_only=True)):
                 self.loop.call(partial(self.loop.adopt, opened))
 
+    def placed(self, spec: JobSpec) -> JobSpec:
+        """A job that names an image and no pool goes to the pool that runs that image, if there is one."""
+        pool = self._image_pools.get(getattr(spec.target, "image", "")) if spec.pool == "default" else None
+        return spec.model_copy(update={"pool": pool}) if pool else spec
+
     def submit(self, spec: JobSpec, idempotency_key: str | None = None) -> JobStatus:
-        if spec.pool == "default" and (pool := self._image_pools.get(getattr(spec.target, "image", ""))):
-            spec = spec.model_copy(update={"pool": pool})
+        spec = self.placed(spec)
         with self._admission:
             if idempotency_key and (known := self.journal.job_with_key(idempotency_key)):
                 return self._repeat(known, spec)

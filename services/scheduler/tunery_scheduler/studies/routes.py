@@ -33,7 +33,8 @@ def post_study(
 ) -> StudyStatus:
     """Start a study. Upload its files first."""
     _checked_cost(spec)
-    return backend.studies.submit(spec, idempotency_key)
+    placed = (each.model_copy(update={"job": backend.scheduler.placed(each.job)}) for each in spec.scenarios)
+    return backend.studies.submit(spec.model_copy(update={"scenarios": tuple(placed)}), idempotency_key)
 
 
 @router.post("/cost")
