@@ -28,14 +28,19 @@ def tunery(folder: Path, *arguments: str) -> Any:
     return json.loads(subprocess.run(command, cwd=folder, stdout=subprocess.PIPE, check=True).stdout)
 
 
-def tune(solver: str, seconds: float, seed: int) -> str:
+def write_scenario(folder: Path, solver: str, seconds: float) -> Path:
     generate, sizes = FAMILIES[solver]
+    write_instances(folder / "instances", generate, range(60), **sizes)
+    scenario = folder / tunery(folder, "init", solver, "instances", "--cutoff", "5s")["scenario"]
+    text = scenario.read_text().replace("wall_time: 10m", f"solver_time: {seconds}")
+    scenario.write_text(text + "test_budget: {runs: 60}\n")
+    return scenario
+
+
+def tune(solver: str, seconds: float, seed: int) -> str:
     with TemporaryDirectory() as scratch:
         folder = Path(scratch)
-        write_instances(folder / "instances", generate, range(60), **sizes)
-        scenario = folder / tunery(folder, "init", solver, "instances", "--cutoff", "5s")["scenario"]
-        text = scenario.read_text().replace("wall_time: 10m", f"solver_time: {seconds}")
-        scenario.write_text(text + "test_budget: {runs: 60}\n")
+        write_scenario(folder, solver, seconds)
         status = tunery(folder, "run", "scenario.yaml", "--seed", str(seed))
     if not (test := status["test"]):
         return f"| {solver} | {status['runs']} | {status['verdict']} |"

@@ -38,7 +38,7 @@ def run_tunery(
         "budget": Budget(**{name: type(limit)(limit * share) for name, limit in limits.items()}),
         "seed": seed,
         "workers": workers or spec.workers,
-        "test": (),
+        "test_budget": Budget(runs=1),
     }
     started = time.process_time()
     record = run_aside(spec.model_copy(update=changes))
@@ -60,7 +60,7 @@ def _trajectory(spec: JobSpec, record: JobRecord, score: Score, own_cpu_seconds:
         default_cost=rounded(score(status.default)),
         incumbents=scored(spec, found, score),
         best=status.best,
-        configurations=len({run.configuration for run in record.runs}),
+        configurations=len({run.configuration for run in record.runs if run.phase == "search"}),
         runs=status.runs,
         capped_share=status.statuses.get(RunStatus.CAPPED, 0) / max(status.runs, 1),
         solver_seconds=status.solver_seconds,

@@ -1,5 +1,6 @@
 """Tunery from Python."""
 
+import logging
 from collections.abc import Mapping
 from contextlib import nullcontext
 from functools import cached_property
@@ -12,6 +13,7 @@ from tunery.folder import JobFolder
 from tunery.local_jobs import default_folder, resume_job, run_job, validate_configuration
 from tunery.progress import progress_display
 from tunery.summary import failure_text
+from tunery.warm_start import warm_started
 from tunery_core.errors import InputError, TuneryError
 from tunery_core.quantities import parse_duration
 from tunery_core.scenario import load_scenario, scenario_from_mapping
@@ -79,6 +81,7 @@ def run(
     scenario: Path | str | Mapping[str, Any] | None = None,
     out: Path | str | None = None,
     *,
+    warm_start: Path | str | None = None,
     progress: bool = False,
     **keys: Any,
 ) -> Result:
@@ -91,9 +94,12 @@ def run(
     if isinstance(scenario, Path | str):
         if extra := sorted(keys.keys() - {"configurator", "seed", "workers"}):
             raise InputError(f"'{extra[0]}' cannot be given beside a scenario file", "Put it into the file.")
-        spec = load_scenario(Path(scenario), **keys).spec
+        loaded = load_scenario(Path(scenario), **keys)
     else:
-        spec = scenario_from_mapping({**(scenario or {}), **keys}, Path.cwd()).spec
+        loaded = scenario_from_mapping({**(scenario or {}), **keys}, Path.cwd())
+    for notice in loaded.notices:
+        logging.getLogger("tunery").warning(notice)
+    spec = warm_started(loaded.spec, warm_start) if warm_start else loaded.spec
     folder = JobFolder(out or default_folder(spec))
     with progress_display() if progress else nullcontext() as watch:
         return _result(folder, run_job(spec, folder, watch))

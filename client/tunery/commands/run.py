@@ -33,18 +33,23 @@ def run(
         str | None, typer.Option(help="auto, roar, irace, irace-rf, smac2, smac3, paramils, gga or gps.")
     ] = None,
     seed: Annotated[int | None, typer.Option(min=0, help="Instead of the scenario's.")] = None,
+    warm_start: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="An earlier job, whose best settings are tried first.")
+    ] = None,
     as_json: AsJson = False,
 ) -> None:
     """Tune a solver on this machine."""
     from tunery.folder import JobFolder
     from tunery.local_jobs import default_folder, run_job
+    from tunery.warm_start import warm_started
     from tunery_core.scenario import load_scenario
 
     loaded = load_scenario(scenario, configurator=configurator, seed=seed, workers=workers)
     for notice in loaded.notices:
         print(f"note: {notice}", file=sys.stderr)
-    folder = out or default_folder(loaded.spec)
-    _attend(folder, lambda watch: run_job(loaded.spec, JobFolder(folder), watch), as_json)
+    spec = warm_started(loaded.spec, warm_start) if warm_start else loaded.spec
+    folder = out or default_folder(spec)
+    _attend(folder, lambda watch: run_job(spec, JobFolder(folder), watch), as_json)
 
 
 @app.command()

@@ -94,7 +94,7 @@ class Axes:
         covariance[categorical] = is_change[:, :, None] * is_change[:, None, :] * alike
         mean[categorical] = is_change
         root = np.linalg.cholesky(covariance + 1e-6 * np.eye(KNOTS))
-        return root, np.linalg.solve(root, HARM * mean[:, :, None])[:, :, 0]
+        return np.asarray(root, np.float64), np.linalg.solve(root, HARM * mean[:, :, None])[:, :, 0]
 
 
 def _likeness(distance: Floats) -> Floats:

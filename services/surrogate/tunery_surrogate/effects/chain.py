@@ -114,10 +114,12 @@ def read(coefficients: Floats, places: Places) -> Floats:
     return left + places.fraction * (coefficients[..., places.block, places.slot + 1] - left)
 
 
+def totals(groups: Integers, amounts: Floats, count: int = 0) -> Floats:
+    return np.bincount(groups, amounts, count).astype(np.float64)
+
+
 def summed(entries: Entries, coefficients: Floats, runs: int) -> Floats:
-    return np.bincount(entries.rows, entries.multipliers * read(coefficients, entries.places), runs).astype(
-        float
-    )
+    return totals(entries.rows, entries.multipliers * read(coefficients, entries.places), runs)
 
 
 def _design(
@@ -126,12 +128,13 @@ def _design(
     """What `redraw_blocks` needs of a design, which stays the same from sweep to sweep."""
     count = len(blocks.kinds)
     order = np.argsort(entries.places.block, kind="stable")
-    rows, (block, slot, fraction) = entries.rows[order], (part[order] for part in entries.places)
+    rows, places = entries.rows[order], entries.places
+    block, slot, fraction = places.block[order], places.slot[order], places.fraction[order]
     shares = np.column_stack([1 - fraction, fraction]) * entries.multipliers[order, None]
     column, weighted = block * KNOTS + slot, shares * weights[rows, None]
 
     def total(shift: int, amounts: Floats) -> Floats:
-        return np.bincount(column + shift, amounts, count * KNOTS).reshape(count, KNOTS).astype(float)
+        return totals(column + shift, amounts, count * KNOTS).reshape(count, KNOTS)
 
     sums = total(0, weighted[:, 0]) + total(1, weighted[:, 1])
     means = sums / weights.sum()

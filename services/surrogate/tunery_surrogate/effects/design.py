@@ -89,4 +89,5 @@ class Design:
         bends[:, self.sloped] = slopes
         overall = read(curves, places).sum(axis=1)
         overall += pair_effects[:, :, 0] @ self.pairs.hold(self.axes.positions(vector))
-        return np.outer(overall, self.loading) + np.outer(read(bends, places).sum(axis=1), self.hardness)
+        bend = read(bends, places).sum(axis=1)
+        return np.asarray(np.outer(overall, self.loading) + np.outer(bend, self.hardness))

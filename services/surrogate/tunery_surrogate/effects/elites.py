@@ -27,15 +27,16 @@ class Elites:
 
     @classmethod
     def of(cls, data: Responses, favourite_levels: Floats, noise: float) -> "Elites":
-        leads = favourite_levels.mean(axis=0)[data.instances] - data.values - 2 * noise * data.censored
+        leads = favourite_levels.mean(axis=0)[data.instances] - data.values
+        leads = np.where(data.censored, np.minimum(leads, 0) - 2 * noise, leads)
         precisions = 1 / (noise**2 + favourite_levels.var(axis=0)[data.instances])
         _, firsts, owners, runs = np.unique(
             data.configurations, return_index=True, return_inverse=True, return_counts=True
         )
         precision = np.bincount(owners, precisions)
         sure = np.bincount(owners, leads * precisions) / precision - LUCK / np.sqrt(precision)
-        best = np.argsort(-sure, kind="stable")[:MOST_ELITES]
-        best = best[np.bincount(owners, ~data.censored)[best] > 0]
+        measured = np.unique(owners[~data.censored])
+        best = measured[np.argsort(-sure[measured], kind="stable")[:MOST_ELITES]]
         return cls(data.vectors[firsts[best]], sure[best] / noise, runs[best])
 
     @property
@@ -48,7 +49,9 @@ class Elites:
         space, chances = axes.space, np.exp(2 * (self.leads - self.leads[0]))
         chosen = self.vectors[rng.choice(len(chances), count, p=chances / chances.sum())]
         is_kept = rng.random(chosen.shape) < rng.uniform(0.45, 1.1, (count, 1))
-        steps = np.exp(rng.uniform(*np.log(NUDGES), (count, 1))) * rng.standard_normal(chosen.shape)
+        steps = (
+            NUDGES[0] * (NUDGES[1] / NUDGES[0]) ** rng.random((count, 1)) * rng.standard_normal(chosen.shape)
+        )
         nudged = np.where(
             space.categorical | (chosen == space.full_default),
             chosen,

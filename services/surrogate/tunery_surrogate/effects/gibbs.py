@@ -85,4 +85,4 @@ def redraw_blocks(
             residuals[rows[entry]] -= shares[entry, 0] * change[slot] + shares[entry, 1] * change[slot + 1]
     for row in range(len(residuals)):
         residuals[row] -= level
-    return level
+    return float(level)

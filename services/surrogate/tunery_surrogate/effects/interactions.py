@@ -25,6 +25,9 @@ class Regions(NamedTuple):
         chosen = positions[..., self.parameter]
         return np.asarray((chosen >= self.low) & (chosen <= self.high))
 
+    def joined(self, other: "Regions") -> "Regions":
+        return Regions._make(np.append(ours, theirs) for ours, theirs in zip(self, other, strict=True))
+
     def only(self, which: Integers | Flags) -> "Regions":
         return Regions(self.parameter[which], self.low[which], self.high[which])
 
@@ -37,8 +40,7 @@ class Pairs(NamedTuple):
         return self.first.hold(positions) & self.second.hold(positions)
 
     def joined(self, other: "Pairs") -> "Pairs":
-        sides = (Regions(*map(np.append, ours, theirs)) for ours, theirs in zip(self, other, strict=True))
-        return Pairs(*sides)
+        return Pairs(self.first.joined(other.first), self.second.joined(other.second))
 
 
 _NO_REGIONS = Regions(np.zeros(0, np.int64), np.zeros(0), np.zeros(0))
@@ -58,9 +60,9 @@ def suspected_pairs(
     alone = np.diag(together)
     is_distinct = (together >= FEWEST_RUNS) & (np.minimum(alone[:, None], alone) - together >= 1)
     strength *= is_distinct & (regions.parameter[:, None] < regions.parameter)
-    chosen = []
+    chosen: list[tuple[int, int]] = []
     while len(chosen) < NEW_PAIRS and strength.size and strength.max() > 0:
-        first, second = np.unravel_index(strength.argmax(), strength.shape)
+        first, second = divmod(int(strength.argmax()), len(strength))
         chosen.append((first, second))
         same = regions.parameter == regions.parameter[first], regions.parameter == regions.parameter[second]
         strength[np.ix_(*same)] = 0

@@ -9,7 +9,7 @@ from tunery_core.arrays import Floats, Integers
 from tunery_core.space import Space
 from tunery_proto.surrogate import Ingredients
 from tunery_surrogate.effects.axes import KNOTS, Axes
-from tunery_surrogate.effects.chain import Chain, Draws, read, summed
+from tunery_surrogate.effects.chain import Chain, Draws, read, summed, totals
 from tunery_surrogate.effects.design import Design, changes
 from tunery_surrogate.effects.interactions import NO_PAIRS, Pairs, suspected_pairs
 from tunery_surrogate.effects.responses import Responses
@@ -17,7 +17,7 @@ from tunery_surrogate.effects.responses import Responses
 ROUNDS = ((10, 6), (4, 6), (6, 24))
 """Sweeps to discard and sweeps to keep."""
 SLOPES = 20
-MISFIT = 0.3
+MISFIT = 0.45
 """Effects add up only roughly: a run errs by this share of the effects that set it apart from the favourite."""
 HARDNESS_RANGE = 2.6
 """Instances that are further than this from the typical one, in log time, are taken to be alike."""
@@ -92,9 +92,9 @@ class Fitting:
 
     def _refined(self, design: Design, curves: Floats, draws: Draws, weights: Floats) -> Design:
         places = self._changes.places
-        importance = np.bincount(places.block, read(curves, places) ** 2, len(curves))
+        importance = totals(places.block, read(curves, places) ** 2, len(curves))
         if self._ingredients.interactions:
-            by_parameter = np.bincount(self._axes.parameter_of_block, importance)
+            by_parameter = totals(self._axes.parameter_of_block, importance)
             found = suspected_pairs(self._axes, self._positions, by_parameter, draws.residuals, weights)
             design = replace(design, pairs=design.pairs.joined(found))
         if self._ingredients.hardness and np.isfinite(self._data.ceiling):

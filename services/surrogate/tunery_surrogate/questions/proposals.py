@@ -13,7 +13,7 @@ from tunery_surrogate.effects.responses import responses
 from tunery_surrogate.evidence import Evidence
 from tunery_surrogate.run_log import checked_vectors
 
-SEARCH_CAUTION = 0.3
+SEARCH_CAUTION = 0.2
 FINAL_CAUTIONS = (0.5, 0.25, 2.0)
 ELITE_SHARES = (0.08, 0.6)
 """Of the proposals: the least, and the most when an elite is far ahead of the favourite."""

@@ -10,17 +10,18 @@ from tunery_scheduler.search.history import Configuration
 from tunery_scheduler.search.pairs import Pair
 from tunery_scheduler.search.tuning import Tuning
 
-POOL_GROWTH = 1.0
+POOL_GROWTH = 0.7
 """Instances in use, per square root of the runs. An instance's first run tells only how hard it is."""
 CHEAPNESS = 0.6
 """Cheap instances are drawn in proportion to their time to the power of minus this."""
 EVEN_SHARES = (0.3, 0.9)
 """The share of time, at the start and at the end, for runs that prefer no instance."""
-CAP_DEVIATIONS = 0.7
+CAP_DEVIATIONS = 0.9
 CAP_FACTOR = 1.15
 CAP_SLACK_SECONDS = 0.003
 LOSING_SHARE = 0.4
 """Boldness is steered so that this share of the runs is capped or fails."""
+FIRST_BOLDNESS = 4.0
 BOLDNESS_RANGE = (0.1, 30.0)
 
 
@@ -28,7 +29,7 @@ class Pacing:
     def __init__(self, tuning: Tuning, prefer_cheap: bool) -> None:
         self._tuning = tuning
         self._prefer_cheap = prefer_cheap
-        self.boldness = 4.0
+        self.boldness = FIRST_BOLDNESS
         self._losing = LOSING_SHARE
         self._seen = 0
         self._pool = dict.fromkeys(run.pair.instance for run in tuning.history.runs)
