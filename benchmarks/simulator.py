@@ -2,11 +2,13 @@
 
 import time
 from dataclasses import replace
+from typing import NamedTuple, Self
 
 import numpy as np
 from scipy.stats import spearmanr
 
 from benchmarks.trajectories import BENCHMARKS
+from tunery_core.arrays import Floats
 from tunery_core.scenario import load_scenario
 from tunery_core.simulation import load_model
 from tunery_core.simulation.fitted import FittedModel
@@ -36,11 +38,23 @@ def microseconds_per_run(spec: JobSpec) -> list[float]:
     return timings
 
 
-def unseen_accuracy(recording: RecordedRuns) -> tuple[float, float, float]:
-    """Over solved runs, with their configuration left out: rank correlation, and the median factor of error.
+class Accuracy(NamedTuple):
+    """Over solved runs. Errors are factors: the root mean square, and the median, on the log scale."""
 
-    The third figure is that factor for a guess that ignores the configuration: the instance's median time.
-    """
+    rank_correlation: float
+    rms_error: float
+    median_error: float
+
+    @classmethod
+    def of(cls, predicted: Floats, actual: Floats) -> Self:
+        errors = np.abs(predicted - actual)
+        return cls(
+            spearmanr(predicted, actual).statistic, *np.exp([np.sqrt(np.mean(errors**2)), np.median(errors)])
+        )
+
+
+def unseen_accuracy(recording: RecordedRuns) -> tuple[Accuracy, Accuracy]:
+    """The model's, with each run's configuration left out, and that of guessing the instance's median time."""
     space = Space(recording.space)
     table = read_recorded_runs(read_local(recording.runs), recording.runs.name, space, "runtime", False)
     runs = table.runs
@@ -59,14 +73,12 @@ def unseen_accuracy(recording: RecordedRuns) -> tuple[float, float, float]:
                 np.median(runs.costs[solved & ~unseen & (runs.instances == runs.instances[run])])
             )
     actual = np.log(runs.costs[solved])
-    errors = (np.exp(np.median(np.abs(each[solved] - actual))) for each in (predicted, guessed))
-    return spearmanr(predicted[solved], actual).statistic, *errors
+    return Accuracy.of(predicted[solved], actual), Accuracy.of(guessed[solved], actual)
 
 
 if __name__ == "__main__":
-    print(
-        "| Scenario | First run, µs | Later run, µs | Rank correlation | Median error | By instance alone |"
-    )
+    print("In brackets: a guess from the instance alone.\n")
+    print("| Scenario | First run, µs | Later run, µs | Rank correlation | RMS error | Median error |")
     print("|---" * 6 + "|")
     for path in [
         EXAMPLES / "additive.yaml",
@@ -76,9 +88,9 @@ if __name__ == "__main__":
         spec = load_scenario(path).spec
         first, later = microseconds_per_run(spec)
         solver = spec.target.solver
-        accuracy = (
-            "{:.2f} | {:.2f}× | {:.2f}×".format(*unseen_accuracy(solver))
-            if isinstance(solver, RecordedRuns)
-            else "– | – | –"
-        )
-        print(f"| {spec.name} | {first:.0f} | {later:.0f} | {accuracy} |")
+        cells = ["–"] * 3
+        if isinstance(solver, RecordedRuns):
+            cells = [
+                f"{model:.2f} ({guess:.2f})" for model, guess in zip(*unseen_accuracy(solver), strict=True)
+            ]
+        print(f"| {spec.name} | {first:.0f} | {later:.0f} | {' | '.join(cells)} |")

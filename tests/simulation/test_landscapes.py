@@ -160,3 +160,8 @@ def test_a_discretised_space_means_the_same_solver():
 def test_a_space_that_the_solver_lacks_is_refused():
     with pytest.raises(InputError, match="reaches beyond"):
         load_model(World(parameters=3).scenario.target, World(parameters=9).space)
+
+
+def test_a_misspelt_setting_gets_a_suggestion():
+    with pytest.raises(InputError, match="Did you mean 'parameters'"):
+        World(paramters=5)

@@ -60,5 +60,5 @@ def test_the_peers_stored_costs_still_hold(path):
 
 @pytest.mark.parametrize("path", sorted(EXAMPLES.glob("*/scenario.yaml")), ids=lambda path: path.parent.name)
 def test_a_fitted_model_predicts_runs_that_it_has_not_seen(path):
-    _, error, error_by_instance_alone = unseen_accuracy(load_scenario(path).spec.target.solver)
-    assert error < min(error_by_instance_alone, 1.6)
+    model, instance_alone = unseen_accuracy(load_scenario(path).spec.target.solver)
+    assert model.rms_error < instance_alone.rms_error

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 from pydantic import Field, JsonValue
 
-from tunery_core.errors import InputError
+from tunery_core.errors import InputError, suggest
 from tunery_core.run_table import RunTable
 from tunery_core.simulation.landscape import FEATURE_NAMES, LandscapeModel
 from tunery_core.simulation.recordings import read_local, read_recorded_runs
@@ -54,6 +54,11 @@ def simulated_scenario(
     if not isinstance(keys, dict):
         remedy = "Write simulate: runs.csv, or simulate: {parameters: 20, seed: 1}"
         raise InputError("'simulate' is neither a run table nor a landscape's settings", remedy)
+    known = (RecordingKeys if "runs" in keys else Landscape).model_fields
+    if unknown := [str(key) for key in keys if key not in known]:
+        raise InputError(
+            f"unknown key '{unknown[0]}' in 'simulate'", suggest(unknown[0], sorted({"runs", *known}))
+        )
     if "runs" in keys:
         return _recorded(RecordingKeys.model_validate(keys), folder, space, cutoff, objective, maximize)
     if maximize:
