@@ -1,5 +1,6 @@
 """Is one configuration better than another, on the same instances and seeds?"""
 
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -32,7 +33,7 @@ def compare_paired(
     if np.array_equal(before, after):
         interval = (1.0, 1.0) if has_ratio else None
     elif with_statistics and len(before) > 1:
-        p_value = min(1.0, 2 * _p_value(_gains(before, after, finite)))
+        p_value = min(1.0, 2 * _p_value(paired_gains(before, after)))
         interval = _interval(*larger_if_better) if has_ratio and finite.sum() > 1 else None
     fails_less = np.isinf(after).sum() < np.isinf(before).sum()
     return Comparison(
@@ -46,12 +47,13 @@ def compare_paired(
     )
 
 
-def _ratio(numerator: Floats, denominator: Floats, axis: int = -1) -> Any:
-    return numerator.mean(axis) / denominator.mean(axis)
+def _ratio(numerator: Floats, denominator: Floats) -> Any:
+    return numerator.mean(-1) / denominator.mean(-1)
 
 
-def _gains(before: Floats, after: Floats, finite: Any) -> Floats:
+def paired_gains(before: Floats, after: Floats) -> Floats:
     """A failure loses its pair by twice the largest difference that was seen."""
+    finite = np.isfinite(before) & np.isfinite(after)
     differences = before[finite] - after[finite]
     gains: Floats = (np.isinf(before).astype(float) - np.isinf(after)) * (
         2 * np.abs(differences).max(initial=0) or 1
@@ -60,23 +62,28 @@ def _gains(before: Floats, after: Floats, finite: Any) -> Floats:
     return gains
 
 
-def _resampling(count: int) -> dict[str, Any]:
-    batch = max(1, VALUES_AT_ONCE // count)
-    return {"n_resamples": RESAMPLES, "vectorized": True, "batch": batch, "rng": np.random.default_rng(0)}
+def _batches(count: int) -> Iterator[tuple[int, int]]:
+    """The shapes in which to draw all resamples. scipy.stats would do it, but takes over a second to import."""
+    rows = max(1, VALUES_AT_ONCE // count)
+    return ((min(rows, RESAMPLES - done), count) for done in range(0, RESAMPLES, rows))
 
 
 def _p_value(gains: Floats) -> float:
-    from scipy import stats
-
-    test = stats.permutation_test(
-        (gains,), np.mean, permutation_type="samples", alternative="greater", **_resampling(len(gains))
-    )
-    return float(test.pvalue)
+    """One-sided, and exact where there are few enough ways to flip the signs."""
+    count, rng = len(gains), np.random.default_rng(0)
+    rounding = 1e-12 * np.abs(gains).sum()
+    if count < RESAMPLES.bit_length():
+        flips = np.arange(2**count)[:, None] >> np.arange(count) & 1
+        return float((flips @ gains <= rounding).mean())
+    # A flip does as well as what was seen if the gains that it turns round add up to nothing or less.
+    as_good = sum(int(((rng.random(shape) < 0.5) @ gains <= rounding).sum()) for shape in _batches(count))
+    return (as_good + 1) / (RESAMPLES + 1)
 
 
 def _interval(numerator: Floats, denominator: Floats) -> tuple[float, float]:
-    from scipy import stats
-
-    options = _resampling(len(numerator))
-    result = stats.bootstrap((numerator, denominator), _ratio, paired=True, method="percentile", **options)
-    return float(result.confidence_interval.low), float(result.confidence_interval.high)
+    """The percentile bootstrap over pairs."""
+    count, rng = len(numerator), np.random.default_rng(0)
+    draws = (rng.integers(count, size=shape) for shape in _batches(count))
+    ratios = np.concatenate([_ratio(numerator[drawn], denominator[drawn]) for drawn in draws])
+    low, high = np.quantile(ratios, [ALPHA / 2, 1 - ALPHA / 2])
+    return float(low), float(high)
