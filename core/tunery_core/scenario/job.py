@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from importlib.metadata import entry_points
+from pathlib import Path
 from typing import Any
 
 from tunery_core.command_line import placeholders
@@ -15,6 +16,7 @@ from tunery_core.space import Space
 from tunery_core.space_formats import (
     from_configspace,
     inline_space,
+    parse_space,
     read_configurations,
     read_space,
     with_default,
@@ -73,6 +75,8 @@ def _space(keys: ScenarioKeys, reading: Reading) -> SpaceSpec | None:
         with reading.source.at("forbidden"):
             forbidden = reading.existing(keys.forbidden) if keys.forbidden else None
         with reading.source.at("space"):
+            if "\n" in keys.space:
+                return _written_space(keys, forbidden)
             return read_space(reading.existing(keys.space), forbidden_file=forbidden, digits=keys.digits)
     for key in ("forbidden", "digits"):
         if getattr(keys, key) is not None:
@@ -85,6 +89,15 @@ def _space(keys: ScenarioKeys, reading: Reading) -> SpaceSpec | None:
         if type(keys.space).__name__ == "ConfigurationSpace":
             return from_configspace(keys.space)
         return inline_space(reading.source, ("space",))
+
+
+def _written_space(keys: ScenarioKeys, forbidden: Path | None) -> SpaceSpec:
+    try:
+        return parse_space(keys.space, forbidden_file=forbidden, digits=keys.digits)
+    except InputError as error:
+        if error.file or not error.line:
+            raise
+        raise InputError(f"in line {error.line} of the space: {error.cause}", error.remedy) from None
 
 
 def _simulated(keys: ScenarioKeys, space: SpaceSpec | None, reading: Reading) -> dict[str, Any]:
@@ -178,9 +191,14 @@ def _budget(keys: BudgetKeys, key: str, reading: Reading) -> Budget:
 def _configurator(given: str | dict[str, Any], reading: Reading) -> ConfiguratorChoice:
     settings = {"name": given} if isinstance(given, str) else dict(given)
     name = str(settings.pop("name", "auto")).lower()
-    installed = {entry.name for entry in entry_points(group="tunery.configurators")}
-    if name not in installed and not reading.remote:
-        raise reading.source.error(
-            ("configurator",), f"unknown configurator '{name}'", suggest(name, sorted(installed))
-        )
+    if not reading.remote:
+        with reading.source.at("configurator"):
+            installed_configurator(name)
     return ConfiguratorChoice(name=name, settings=settings)
+
+
+def installed_configurator(name: str) -> str:
+    installed = {entry.name for entry in entry_points(group="tunery.configurators")}
+    if name.lower() not in installed:
+        raise InputError(f"unknown configurator '{name}'", suggest(name, sorted(installed)))
+    return name

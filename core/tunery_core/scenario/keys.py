@@ -151,6 +151,13 @@ class BudgetKeys(Keys):
     runs: int | None = Field(default=None, ge=1)
     """The number of runs."""
 
+    @model_validator(mode="before")
+    @classmethod
+    def _names_its_limit(cls, data: Any) -> Any:
+        if isinstance(data, str | int | float):
+            raise ValueError("say which limit this is: {solver_time: 2h}, {wall_time: 2h} or {runs: 500}")
+        return data
+
 
 class ScenarioKeys(Keys):
     name: str | None = None

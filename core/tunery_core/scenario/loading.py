@@ -8,7 +8,7 @@ from typing import Any
 
 from tunery_core.errors import InputError
 from tunery_core.scenario import irace_keys, smac_keys
-from tunery_core.scenario.job import build_job
+from tunery_core.scenario.job import build_job, installed_configurator
 from tunery_core.scenario.keys import ScenarioKeys
 from tunery_core.scenario.reading import Reading, absolute
 from tunery_core.scenario.smac import translate_smac
@@ -40,6 +40,8 @@ def load_scenario(
 ) -> Scenario:
     """The keywords replace what the file says. With `remote`, the solver need not be on this machine."""
     path = Path(path)
+    if path.is_dir():
+        path = next(filter(Path.is_file, (path / "scenario.yaml", path / "scenario.txt")), path)
     text = read_text(path, MAX_BYTES)
     if translation := translate(text, path, configurator, workers):
         source, notices = (
@@ -109,6 +111,6 @@ def _scenario(reading: Reading, configurator: str | None, seed: int | None, work
     if configurator and configurator.lower() != str(own_name).lower():
         if isinstance(own, dict) and own.keys() - {"name"}:
             reading.notices.append(f"The settings for {own_name} are not used, as {configurator} is running.")
-        data["configurator"] = configurator
+        data["configurator"] = configurator if reading.remote else installed_configurator(configurator)
     data |= {key: value for key, value in [("seed", seed), ("workers", workers)] if value is not None}
     return Scenario(build_job(reading.source.validate(ScenarioKeys, data), reading), reading.notices)

@@ -5,10 +5,13 @@
 
 import os
 import re
+import shlex
 import shutil
 import sys
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from tunery_core.command_line import OWN_PYTHON
 from tunery_core.errors import InputError
@@ -19,6 +22,18 @@ _SHELL_OPERATOR = re.compile(r"\|\|?|&&?|;|<|\d?>>?(?:&\d|/\S+)?")
 _SCRIPT = re.compile(r"\.(?:py|sh|bash|rb|pl|jl|js|R|r|jar|lua)$")
 _OPTION = re.compile(r"(-[\w-]+=)?(.*)", re.DOTALL)
 _PYTHON = re.compile(r"python3?|\{python\}")
+
+
+def _check_interpreter(name: str, path: str) -> None:
+    """The kernel says "No such file or directory" of a script that exists, and means its interpreter."""
+    with suppress(OSError), Path(path).open("rb") as script:
+        if not (line := re.match(rb"#![ \t]*(\S+).*", script.read(256))):
+            return
+        if line[0].endswith(b"\r"):
+            remedy = f"Convert it with: sed -i 's/\\r$//' {shlex.quote(path)}"
+            raise InputError(f"'{name}' has Windows line ends", remedy)
+        if os.path.isabs(interpreter := os.fsdecode(line[1])) and not os.path.exists(interpreter):
+            raise InputError(f"'{name}' needs {interpreter}, which does not exist", "Correct its first line.")
 
 
 @dataclass
@@ -79,6 +94,8 @@ class Workplace:
             if not os.access(path, os.X_OK):
                 remedy = f"Run chmod +x on it, or put its interpreter first, as in: python {name}"
                 raise InputError(f"'{name}' is not executable", remedy)
+            if not self.elsewhere:
+                _check_interpreter(name, path)
             return path
         if self.elsewhere and (os.path.isabs(name) or not name.startswith(".")):
             return name
