@@ -60,7 +60,8 @@ class Result:
         from tunery_core.space_formats import to_configspace
 
         with JobFolder(self.folder).reading() as reader:
-            return Configuration(to_configspace(reader.spec.space), values=self.best)
+            space = reader.spec.space
+        return Configuration(to_configspace(space), values=self.best)
 
     def report(self) -> Path:
         """Write the HTML report into the folder."""

@@ -3,6 +3,7 @@
 import pkgutil
 import sys
 from importlib import import_module
+from typing import Annotated
 
 import typer
 
@@ -11,9 +12,25 @@ from tunery_core.errors import InputError, TuneryError
 from tunery_core.service.credentials import seal_if_holding_credentials
 
 
+def _print_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(f"tunery {version('tunery')}")
+        raise typer.Exit
+
+
+def _own_options(
+    version: Annotated[
+        bool, typer.Option("--version", help="Show the version and exit.", callback=_print_version)
+    ] = False,
+) -> None:
+    """Find the parameter settings that make a solver fastest."""
+
+
 def build_app() -> typer.Typer:
     app = typer.Typer(
-        help="Find the parameter settings that make a solver fastest.",
+        callback=_own_options,
         no_args_is_help=True,
         add_completion=False,
         pretty_exceptions_enable=False,

@@ -4,6 +4,7 @@ import fcntl
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
+from sqlite3 import SQLITE_CORRUPT, SQLITE_NOTADB
 
 from sqlalchemy.exc import DBAPIError
 
@@ -41,8 +42,18 @@ class JobFolder:
     def reading(self) -> Iterator[JobReader]:
         """The job, also while it is running."""
         self.require_journal()
-        with self._journal() as journal:
+        with self._journal() as journal, self.decoding():
             yield JobReader(journal, self.job_in(journal))
+
+    @contextmanager
+    def decoding(self) -> Iterator[None]:
+        """Around reads of the journal: SQLite keeps no checksums, so damage shows as rows that make no sense."""
+        try:
+            yield
+        except UnicodeEncodeError:
+            raise
+        except (ValueError, IndexError):
+            raise self._damaged("an entry cannot be read") from None
 
     def record(self) -> JobRecord:
         with self.reading() as reader:
@@ -68,4 +79,10 @@ class JobFolder:
             with closing(Journal(self.journal_file)) as journal:
                 yield journal
         except DBAPIError as error:
+            if getattr(error.orig, "sqlite_errorcode", 0) & 0xFF in (SQLITE_CORRUPT, SQLITE_NOTADB):
+                raise self._damaged(str(error.orig)) from None
             raise TuneryError(f"{self.journal_file}: cannot use the journal: {error.orig}") from None
+
+    def _damaged(self, cause: str) -> InputError:
+        remedy = "Restore the whole folder from a copy, or start a new job in another."
+        return InputError(f"the journal is damaged: {cause}", remedy, file=self.journal_file)

@@ -1,5 +1,6 @@
 """Running, resuming and validating a job on this machine: what the command line and Python have in common."""
 
+import logging
 import re
 from datetime import datetime
 from pathlib import Path
@@ -9,6 +10,7 @@ from tunery.folder import JobFolder
 from tunery_core.errors import InputError, TuneryError
 from tunery_proto.base import Values
 from tunery_proto.jobs import Budget, Comparison, ConfiguratorChoice, JobSpec, JobStatus
+from tunery_runner.machine import usable_cores
 from tunery_scheduler.configurators.base import load_configurator
 
 
@@ -17,10 +19,22 @@ def default_folder(spec: JobSpec) -> Path:
     return Path("tunery-jobs") / f"{name}-{datetime.now():%Y%m%d-%H%M%S-%f}"[:-3]
 
 
+def _warn_if_crowded(spec: JobSpec) -> None:
+    runner = runner_for(spec)
+    if spec.objective == "runtime" and runner and runner.cores and runner.cores > (cores := usable_cores()):
+        logging.getLogger("tunery").warning(
+            f"note: The runs take {runner.cores} cores at a time, and this machine has {cores}. "
+            "They will slow each other down, which blurs their times."
+        )
+
+
 def run_job(spec: JobSpec, folder: JobFolder, watch: Watcher | None = None) -> JobStatus:
     load_configurator(spec.configurator)
+    _warn_if_crowded(spec)
     with folder.writing() as journal:
-        if journal.jobs(limit=1):
+        with folder.decoding():
+            taken = journal.jobs(limit=1)
+        if taken:
             remedy = "Go on with it by `tunery resume`, or choose another folder."
             raise InputError("this folder already holds a job", remedy, file=folder.path)
         with services(journal, runner_for(spec)) as scheduler:
@@ -36,14 +50,16 @@ def resume_job(
 ) -> JobStatus:
     folder.require_journal()
     with folder.writing() as journal:
-        stored = journal.job(folder.job_in(journal))
-        spec = journal.spec(stored.number)
+        with folder.decoding():
+            stored = journal.job(folder.job_in(journal))
+            spec = journal.spec(stored.number)
         if workers or mix_cpu_models:
             changes = {
                 "workers": workers or spec.workers,
                 "mix_cpu_models": mix_cpu_models or spec.mix_cpu_models,
             }
             journal.replace_spec(stored.number, spec := spec.model_copy(update=changes))
+        _warn_if_crowded(spec)
         with services(journal, runner_for(spec)) as scheduler:
             if more or stored.status.state.ended:
                 scheduler.extend(stored.status.job, more)

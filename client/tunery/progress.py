@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
+from tunery_analyzer.document import counted
 from tunery_core.quantities import format_duration
 from tunery_proto.jobs import JobState, JobStatus
 
@@ -37,10 +38,9 @@ def describe(status: JobStatus) -> list[str]:
     if status.waiting:
         return [f"waiting: {status.waiting}"]
     if status.state is JobState.TESTING:
-        return [f"testing the default and the best on unseen instances: {status.test_runs} runs"]
-    budget = (
-        f"{status.progress:.0%} of the budget, {status.runs} runs, {status.configurations} configurations"
-    )
+        return [f"testing the default and the best on unseen instances: {counted(status.test_runs, 'run')}"]
+    budget = f"{status.progress:.0%} of the budget, {counted(status.runs, 'run')}"
+    budget += f", {counted(status.configurations, 'configuration')}"
     if 0.01 < status.progress < 1:
         budget += f", about {format_duration(round(status.wall_seconds * (1 / status.progress - 1)))} left"
     return [budget, f"incumbent: {_incumbent(status)}"]
@@ -52,10 +52,11 @@ def _incumbent(status: JobStatus) -> str:
         return "the starting configuration"
     if train is None or train.best is None:
         return "a new configuration"
+    runs = counted(train.pairs, "training run")
     if status.objective == "runtime" and train.speedup:
-        return f"{train.speedup:.2f}× as fast as the default on {train.pairs} training runs"
+        return f"{train.speedup:.2f}× as fast as the default on {runs}"
     against = "" if train.default is None else f" against the default's {train.default:.6g}"
-    return f"{train.best:.6g}{against} on {train.pairs} training runs"
+    return f"{train.best:.6g}{against} on {runs}"
 
 
 class _PlainLines:

@@ -2,6 +2,8 @@
 
 import sys
 
+from tunery.reports import printable
+from tunery_analyzer.document import counted
 from tunery_core.command_line import value_text
 from tunery_core.quantities import format_duration
 from tunery_proto.jobs import Comparison, JobState, JobStatus
@@ -26,7 +28,8 @@ def failure_text(failure: Failure) -> str:
         where = f" in {failure.directory}" if failure.directory else ""
         lines += ["", f"To repeat the run{where}:", f"  {failure.command}"]
     if failure.output.strip():
-        lines += ["", "Its output ended with:", *(f"  {line}" for line in failure.output.splitlines()[-30:])]
+        lines += ["", "Its output ended with:"]
+        lines += [f"  {printable(line.expandtabs())}" for line in failure.output.splitlines()[-30:]]
     return "\n".join(lines)
 
 
@@ -42,14 +45,15 @@ def _lines(status: JobStatus) -> list[str]:
     lines = [
         status.verdict or f"The job is {status.state}.",
         "",
-        f"search   {status.runs} runs of {status.configurations} configurations by {status.configurator}"
-        f" ({counts or 'none yet'})",
+        f"search   {counted(status.runs, 'run')} of {counted(status.configurations, 'configuration')}"
+        f" by {status.configurator} ({counts or 'none yet'})",
         f"time     {format_duration(status.solver_seconds)} in the solver,"
         f" {format_duration(status.wall_seconds)} on the clock",
     ]
     if status.test:
         costs = costs_text(status.test, status.objective == "runtime")
-        lines.append(f"test     {costs} ({status.test_runs} runs, {format_duration(status.test_seconds)})")
+        effort = f"{counted(status.test_runs, 'run')}, {format_duration(status.test_seconds)}"
+        lines.append(f"test     {costs} ({effort})")
     lines += [f"{'best' if not row else '':9}{change}" for row, change in enumerate(_changes(status))]
     lines += [f"note     {notice}" for notice in status.notices]
     if status.command:
@@ -58,12 +62,17 @@ def _lines(status: JobStatus) -> list[str]:
 
 
 def _changes(status: JobStatus) -> list[str]:
+    """Without a command line, as for a wrapper, nothing else shows the best: then it is listed whole."""
+    kept = {name for name, value in status.default.items() if status.best.get(name) == value}
     changes = [
         f"{name} = {value_text(value)}"
         + (f" (was {value_text(status.default[name])})" if name in status.default else "")
         for name, value in status.best.items()
-        if name not in status.default or status.default[name] != value
+        if name not in kept
     ]
+    if status.command is None:
+        same = [f"{name} = {value_text(value)}" for name, value in status.best.items() if name in kept]
+        return [*changes, *([", ".join(same)] if same else [])]
     if len(changes) > MOST_CHANGES + 1:
         changes[MOST_CHANGES:] = [f"and {len(changes) - MOST_CHANGES} more changes"]
     return changes

@@ -43,7 +43,8 @@ def test_a_job_killed_three_times_ends_with_exactly_its_budget(tmp_path):
         process = start_until(tmp_path, count, *command)
         process.kill()
         process.communicate()
-        assert (rows := exported(out))[: len(earlier)] == earlier
+        rows = exported(out)
+        assert rows[: len(earlier)] == earlier
         command, earlier = ["resume", out], rows
 
     status = tunery_json("resume", out)
@@ -131,4 +132,4 @@ def test_a_journal_from_a_later_release_or_a_damaged_one_is_refused_by_name(tmp_
         database.execute("UPDATE alembic_version SET version_num = '99'")
     assert "Upgrade Tunery" in tunery("export", tmp_path, status=2).stderr
     folder.journal_file.write_bytes(b"not a database" * 100)
-    assert "journal.sqlite: cannot use the journal" in tunery("resume", tmp_path, status=1).stderr
+    assert "journal.sqlite: the journal is damaged" in tunery("resume", tmp_path, status=2).stderr

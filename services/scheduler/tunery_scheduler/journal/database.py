@@ -1,5 +1,6 @@
 """Where the two databases differ: opening them, migrating them, and inserting many rows."""
 
+import os
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
@@ -25,7 +26,7 @@ _IMPATIENCE = {
 def open_database(location: Path | str) -> Engine:
     """A file is SQLite; text is a PostgreSQL URL."""
     if isinstance(location, Path):
-        engine = create_engine(URL.create("sqlite", database=str(location)), connect_args={"timeout": 60})
+        engine = create_engine(_sqlite_url(location), connect_args={"timeout": 60})
         event.listen(engine, "connect", _configure_sqlite)
     else:
         engine = create_postgresql_engine(location)
@@ -33,6 +34,13 @@ def open_database(location: Path | str) -> Engine:
         if _version(connection) != FORMAT_VERSION:
             _migrate(connection)
     return engine
+
+
+def _sqlite_url(file: Path) -> URL:
+    # Even a reader must make the write-ahead log's files. Where it may not and there are none, nobody is writing.
+    if os.access(file.parent, os.W_OK) or Path(f"{file}-wal").exists():
+        return URL.create("sqlite", database=str(file))
+    return URL.create("sqlite", database=file.absolute().as_uri(), query={"uri": "true", "immutable": "1"})
 
 
 def create_postgresql_engine(location: str) -> Engine:
