@@ -1,7 +1,7 @@
 """A space whose numeric parameters have only a few values each."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -9,18 +9,23 @@ import numpy as np
 from tunery_core.space.domains import as_number
 from tunery_core.space.rules import activity
 from tunery_core.space.scales import Scales
+from tunery_proto.base import Values
 from tunery_proto.space import Expression, Parameter, SpaceSpec
 
 if TYPE_CHECKING:
     from tunery_core.space.model import Space
 
 
-def discretise(space: "Space", points: int) -> SpaceSpec:
+def discretise(space: "Space", points: int, keeping: Iterable[Values]) -> SpaceSpec:
     """Numeric parameters become ordinal, and their dependent bounds become forbidden clauses."""
     needed: dict[str, list[float]] = defaultdict(list)
     for parameter in space.parameters:
         for name, number in _named_numbers(parameter.condition) if parameter.condition else ():
             needed[name].append(number)
+    for values in keeping:
+        for name, value in values.items():
+            if (kept := as_number(value)) is not None:
+                needed[name].append(kept)
     defaults = space.values(space.full_default)
     parameters, forbidden = [], list(space.spec.forbidden)
     for parameter in space.parameters:

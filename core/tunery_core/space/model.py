@@ -1,6 +1,6 @@
 """A space as arrays."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -163,9 +163,9 @@ class Space:
     def _unit_default(self) -> Vector:
         return self.to_unit(self.full_default)
 
-    def discretised(self, points: int = 10) -> "Space":
-        """The space with each numeric parameter an ordinal one: evenly spaced values, and the default."""
-        return Space(discretise(self, points))
+    def discretised(self, points: int = 10, keeping: Sequence[Values] = ()) -> "Space":
+        """Each numeric parameter as an ordinal one: evenly spaced values, the default, and those in `keeping`."""
+        return Space(discretise(self, points, keeping))
 
     def values(self, vector: Vector) -> Values:
         """The active parameters by name."""

@@ -1,9 +1,12 @@
 """After the search: the default and the best, side by side on the test instances."""
 
-from tunery_core.space import Space, Vector
+from typing import NamedTuple
+
+from tunery_core.space import Space
 from tunery_proto.jobs import Budget, JobSpec
 from tunery_scheduler.configurators.given import Given
 from tunery_scheduler.search.engine import Outcome, Search
+from tunery_scheduler.search.history import Configuration
 from tunery_scheduler.search.pairs import Pair
 
 BUDGET_SHARE = 0.25
@@ -11,15 +14,28 @@ BUDGET_SHARE = 0.25
 WANTED_PAIRS = 10
 
 
+class EarlierRun(NamedTuple):
+    """Its configurations are the search's."""
+
+    best: Configuration
+    """Whose test paid for it."""
+    configuration: Configuration
+    pair: Pair
+    outcome: Outcome
+
+
 class FinalTest:
-    """It is opened anew whenever the search ends, and repeats none of the test runs made before."""
+    """It is opened anew whenever the search ends, and repeats none of the test runs made before.
+
+    Each best has the whole test budget: else the default's earlier runs could leave a new best none.
+    """
 
     def __init__(self, spec: JobSpec, space: Space, salt: bytes) -> None:
         self._spec = spec
         self._space = space
         self._salt = salt
         self.search: Search | None = None
-        self.earlier: list[tuple[Vector, Pair, Outcome]] = []
+        self.earlier: list[EarlierRun] = []
         self.elapsed = 0.0
 
     def open(self, finished: Search) -> bool:
@@ -34,11 +50,9 @@ class FinalTest:
         test = spec.model_copy(update={"train": spec.test, "test": (), "initial": initial, "budget": budget})
         program = Given(repetitions=-(-WANTED_PAIRS // len(spec.test)))
         self.search = Search(test, self._space, program, self._salt)
-        for vector, pair, outcome in self.earlier:
-            configuration = self.search.tuning.configuration(vector)
-            self.search.recall(
-                configuration, pair, outcome, charged=configuration in self.search.tuning.initial
-            )
+        for run in self.earlier:
+            configuration = self.search.tuning.configuration(run.configuration.vector)
+            self.search.recall(configuration, run.pair, run.outcome, charged=run.best is tuning.incumbent)
         self.search.tuning.ledger.elapsed = self.elapsed
         return True
 

@@ -13,7 +13,7 @@ from tunery_proto.jobs import Budget, Incumbent, JobSpec, JobState
 from tunery_proto.runs import RunResult, RunStatus
 from tunery_proto.surrogate import Answer
 from tunery_scheduler.configurators.base import load_configurator
-from tunery_scheduler.jobs.final_test import FinalTest
+from tunery_scheduler.jobs.final_test import EarlierRun, FinalTest
 from tunery_scheduler.journal.entries import Event, Kind, Phase, RunEntry
 from tunery_scheduler.search.engine import Outcome, Search
 from tunery_scheduler.search.flights import Flight
@@ -33,7 +33,9 @@ class Job:
         """Its key in the journal."""
         configurator = load_configurator(spec.configurator)
         space = Space(spec.space)
-        self.space = space.discretised() if spec.discrete or configurator.discrete else space
+        self.space = (
+            space.discretised(keeping=spec.initial) if spec.discrete or configurator.discrete else space
+        )
         self.search = Search(spec, self.space, configurator, job.encode())
         self.final_test = FinalTest(spec, self.space, job.encode() + b"/test")
         self.state = JobState.SEARCHING
@@ -45,6 +47,7 @@ class Job:
         self.new_runs: list[RunEntry] = []
         self.new_events: list[Event] = []
         """The two are emptied by whoever commits them."""
+        self.noted_incumbents = 0
         self._workers = 0
         self._failures = 0
 
@@ -73,8 +76,9 @@ class Job:
 
     def extend(self, budget: Budget) -> None:
         """Go on under a new total budget. That also takes up a job that was cancelled."""
+        if self.phase == "test":
+            self.now = self.search.tuning.ledger.elapsed
         self.final_test.close()
-        self.now = self.search.tuning.ledger.elapsed
         self.note(Kind.BUDGET, budget)
         self.search.set_budget(self.now, budget)
         self.settle()
@@ -101,7 +105,8 @@ class Job:
         is_new = configuration.number is None
         self.active.land(self.now, flight, outcome)
         if self.phase == "test":
-            self.final_test.earlier.append((configuration.vector, flight.pending.pair, outcome))
+            best = self.search.tuning.incumbent
+            self.final_test.earlier.append(EarlierRun(best, configuration, flight.pending.pair, outcome))
         self.sequence += 1
         self.new_runs.append(
             RunEntry(
@@ -168,9 +173,9 @@ class Job:
             verdicts: JsonValue = [[run.number, run.status is RunStatus.WRONG] for run in active.revised]
             self.note(Kind.VERDICTS, {"phase": self.phase, "wrong": verdicts})
             active.revised.clear()
-        if tuning.announced:
+        if len(tuning.incumbents) > self.noted_incumbents:
             self.note(Kind.INCUMBENT, self._incumbent(tuning.incumbent))
-            tuning.announced.clear()
+            self.noted_incumbents = len(tuning.incumbents)
         while tuning.notes:
             self.note(Kind.NOTE, tuning.notes.pop(0))
 
@@ -195,6 +200,11 @@ class Job:
         charged = self.active.tuning.ledger.affordable(flight.cap, seconds)
         if charged < seconds and status is RunStatus.SOLVED:
             # A wrapper that rounds its cap up solved it, but in more time than the budget had left.
+            status = RunStatus.CAPPED
+        if status is RunStatus.CAPPED and charged >= (self.spec.cutoff or math.inf):
+            status = RunStatus.TIMEOUT
+        if result.failure and result.failure.fatal:
+            # It says nothing of the configuration, so a job that is taken up again repeats it.
             status = RunStatus.CAPPED
         return Outcome(status, charged, quality, result.answer, result.failure)
 

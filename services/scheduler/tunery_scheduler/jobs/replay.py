@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from tunery_proto.jobs import Budget, Incumbent, JobSpec, JobState
 from tunery_proto.runs import Failure, RunStatus
 from tunery_proto.surrogate import Answer
+from tunery_scheduler.jobs.final_test import EarlierRun
 from tunery_scheduler.jobs.job import Job
 from tunery_scheduler.journal.entries import Event, Kind, RunEntry
 from tunery_scheduler.journal.store import Journal, StoredJob
@@ -49,20 +50,22 @@ def restore(journal: Journal, stored: StoredJob) -> Job:
 def _rebuild(stored: StoredJob, spec: JobSpec, entries: Iterable[RunEntry | Event], replay_after: int) -> Job:
     job = Job(stored.status.job, spec, stored.status.created)
     job.number = stored.number
-    job.notices = dict.fromkeys(stored.status.notices)
     for entry in entries:
         if isinstance(entry, RunEntry):
             job.cpu_model = job.cpu_model or entry.cpu_model or None
             _take_run(job, entry, replayed=entry.sequence > replay_after)
-        elif entry.sequence > replay_after:
+            continue
+        if entry.kind == Kind.NOTICE:
+            job.notices[json.loads(entry.body)] = None
+        elif entry.kind == Kind.BUDGET:
+            job.final_test.close()
+        if entry.sequence > replay_after:
             _replay_event(job, entry)
         else:
             _recall_event(job, entry)
-        if not isinstance(entry, RunEntry) and entry.kind == Kind.BUDGET:
-            job.final_test.close()
     job.now = job.search.tuning.ledger.elapsed
     job.search.revised.clear()
-    job.search.tuning.announced.clear()
+    job.noted_incumbents = len(job.search.tuning.incumbents)
     job.search.tuning.notes.clear()
     job.search.tuning.flights.changed.clear()
     return job
@@ -73,9 +76,8 @@ def _take_run(job: Job, entry: RunEntry, replayed: bool) -> None:
     failure = Failure.model_validate_json(entry.failure) if entry.failure else None
     outcome = Outcome(RunStatus(entry.status), entry.seconds, entry.quality, entry.answer, failure)
     if entry.phase == "test":
-        job.final_test.earlier.append(
-            (tuning.history.configurations[entry.configuration].vector, pair, outcome)
-        )
+        configuration = tuning.history.configurations[entry.configuration]
+        job.final_test.earlier.append(EarlierRun(tuning.incumbent, configuration, pair, outcome))
         job.final_test.elapsed = entry.at
     elif replayed:
         job.search.land(entry.at, _flight(job, entry.run), outcome)

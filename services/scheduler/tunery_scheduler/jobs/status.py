@@ -9,6 +9,7 @@ from tunery_proto.target import CommandTarget
 from tunery_scheduler.jobs.job import Job
 from tunery_scheduler.jobs.verdict import verdict
 from tunery_scheduler.search.history import Configuration
+from tunery_scheduler.search.pairs import Pair
 from tunery_scheduler.search.tuning import Tuning
 
 
@@ -16,6 +17,8 @@ def job_status(job: Job) -> JobStatus:
     tuning, test = job.search.tuning, job.final_test.search
     best = tuning.incumbent
     caught = test is not None and test.tuning.configuration(best.vector).disqualified
+    # The ledger's clock moves only with events, which may be hours apart.
+    elapsed = job.now if job.state is JobState.SEARCHING else tuning.ledger.elapsed
     status = JobStatus(
         job=job.id,
         name=job.spec.name,
@@ -24,7 +27,7 @@ def job_status(job: Job) -> JobStatus:
         configurator=job.spec.configurator.name,
         objective=job.spec.objective,
         budget=tuning.ledger.budget,
-        progress=tuning.ledger.progress,
+        progress=tuning.ledger.progress_at(elapsed),
         best=job.space.values((tuning.default if caught else best).vector),
         default=job.space.values(tuning.default.vector),
         runs=tuning.ledger.runs,
@@ -32,7 +35,7 @@ def job_status(job: Job) -> JobStatus:
         statuses=+tuning.history.statuses,
         running=len(job.active.tuning.flights.flying),
         solver_seconds=tuning.ledger.seconds,
-        wall_seconds=tuning.ledger.elapsed,
+        wall_seconds=elapsed,
         train=_comparison(job, tuning, best if job.search.searches else _last_given(tuning)),
         test=_comparison(job, test.tuning, tuning.default if caught else best) if test else None,
         test_runs=test.tuning.ledger.runs if test else 0,
@@ -60,6 +63,8 @@ def _comparison(job: Job, tuning: Tuning, chosen: Configuration) -> Comparison |
     best = tuning.configuration(chosen.vector)
     baseline = tuning.default if job.space.has_default else best
     pairs = [pair for pair in best.measured if baseline.has_measured(pair)]
+    if tuning is not job.search.tuning:
+        pairs += _lost_unfinished(best, baseline) + _lost_unfinished(baseline, best)
     if not pairs:
         return None
     before, after = ([each.results[pair].cost for pair in pairs] for each in (baseline, best))
@@ -73,6 +78,15 @@ def _comparison(job: Job, tuning: Tuning, chosen: Configuration) -> Comparison |
     return comparison
 
 
+def _lost_unfinished(loser: Configuration, winner: Configuration) -> list[Pair]:
+    """The test's limit cuts the slowest runs short. Left out, they would flatter whoever has them."""
+    return [
+        pair
+        for pair, run in loser.results.items()
+        if run.capped and winner.has_measured(pair) and run.cost > winner.results[pair].cost
+    ]
+
+
 def _has_checker(job: Job) -> bool:
     return isinstance(job.spec.target, CommandTarget) and job.spec.target.checker is not None
 
@@ -81,8 +95,9 @@ def _remarks(job: Job) -> list[str]:
     tuning, remarks = job.search.tuning, []
     if job.search.exhausted and job.search.searches and tuning.ledger.can_start:
         remarks.append("The search ended before its budget: it has nothing new left to try.")
-    if tuning.default.wrong_runs:
-        remarks.append(f"The default itself gave {tuning.default.wrong_runs} wrong answer(s).")
+    if wrong := sum(each.tuning.default.wrong_runs for each in (job.search, job.final_test.search) if each):
+        whose = "The default itself" if job.space.has_default else "The first configuration"
+        remarks.append(f"{whose} gave {wrong} wrong answer(s).")
     if wrong := len(tuning.history.disqualified):
         remarks.append(f"{wrong} configuration(s) gave a wrong answer and cannot win.")
     if (

@@ -2,9 +2,12 @@
 
 from tunery_core.comparison import ALPHA
 from tunery_proto.jobs import Comparison, JobSpec, JobState, JobStatus
+from tunery_proto.runs import RunStatus
 
 UNCHECKED = "Answers were not checked, so a setting that gives up early would look fast."
 FEWEST_SIGNIFICANT_PAIRS = 6
+PLAIN_SPEEDUP = 1.2
+"""More than the noise of timing the same run twice."""
 
 
 def verdict(status: JobStatus, spec: JobSpec, has_default: bool, caught: bool) -> tuple[str, bool]:
@@ -12,35 +15,68 @@ def verdict(status: JobStatus, spec: JobSpec, has_default: bool, caught: bool) -
     if status.state is JobState.FAILED:
         return "The job failed.", False
     if caught:
-        return "Keep the default: the best of the search gave a wrong answer on a test instance.", False
+        advice = "Keep the default" if has_default else "There is no result"
+        return f"{advice}: the best of the search gave a wrong answer on a test instance.", False
+    if status.statuses.keys() <= {RunStatus.CAPPED}:
+        cause = "The job was cancelled" if status.state is JobState.CANCELLED else "The budget ended"
+        return f"{cause} before any run had finished, so nothing was compared.", False
     if not has_default:
         return _with_caveat("This space has no default, so no gain over one is claimed.", status, spec), True
     if status.best == status.default:
         return "Keep the default: the search found nothing better.", False
-    tested = status.test is not None
     comparison = status.test or status.train
     if comparison is None:
         return "Keep the default: it was never measured beside the best configuration.", False
-    figures = f"{gain(comparison, spec)} on {comparison.pairs} {'test' if tested else 'training'} runs"
-    if comparison.significant:
-        text, advised = f"The best configuration is {figures} ({evidence(comparison)}).", True
-    elif advised := _is_promising(comparison) and (not tested or comparison.pairs < FEWEST_SIGNIFICANT_PAIRS):
-        text = f"A gain is not proven, but try the best configuration: it was {figures}."
-    else:
-        figures += f" ({evidence(comparison)})" if tested else ""
-        text = f"Keep the default: the gain is not significant. The best configuration was {figures}."
-    if not tested:
-        text += " That figure is from training and so optimistic"
-        text += "." if spec.test else "; add test instances for a fair one."
+    text, advised = (_from_test if status.test else _from_training)(comparison, spec)
     return _with_caveat(text, status, spec), advised
+
+
+def _from_test(comparison: Comparison, spec: JobSpec) -> tuple[str, bool]:
+    figures = f"{gain(comparison, spec)} on {comparison.pairs} test runs"
+    if comparison.significant:
+        return f"The best configuration is {figures} ({evidence(comparison)}).", True
+    is_short = comparison.pairs < FEWEST_SIGNIFICANT_PAIRS
+    advised = is_short and _is_promising(comparison)
+    text = _unproven(figures if advised else f"{figures} ({evidence(comparison)})", advised)
+    if is_short:
+        remedy = "add test instances" if comparison.pairs == len(spec.test) else "raise test_budget"
+        text += (
+            f" A proof takes {FEWEST_SIGNIFICANT_PAIRS} pairs of runs: {remedy}, or use `tunery validate`."
+        )
+    return text, advised
+
+
+def _from_training(comparison: Comparison, spec: JobSpec) -> tuple[str, bool]:
+    # With a few instances and no seeds, the runs are all that there is to know, and too few for a p-value.
+    is_complete = spec.deterministic and comparison.pairs == len(spec.train) < FEWEST_SIGNIFICANT_PAIRS
+    advised = _is_promising(comparison) or (is_complete and _is_plainly_better(comparison, spec))
+    text = _unproven(f"{gain(comparison, spec)} on {comparison.pairs} training runs", advised)
+    ending = "." if spec.test else "; add test instances for a fair one."
+    return f"{text} That figure is from training and so optimistic{ending}", advised
+
+
+def _unproven(figures: str, advised: bool) -> str:
+    if advised:
+        return f"A gain is not proven, but try the best configuration: it was {figures}."
+    return f"Keep the default: the gain is not significant. The best configuration was {figures}."
 
 
 def _is_promising(comparison: Comparison) -> bool:
     return comparison.p_value < 2 * ALPHA and (comparison.interval is None or comparison.interval[0] > 1)
 
 
+def _is_plainly_better(comparison: Comparison, spec: JobSpec) -> bool:
+    if comparison.default is None or comparison.best is None:
+        return False
+    if spec.objective == "runtime":
+        return comparison.default > PLAIN_SPEEDUP * comparison.best
+    return comparison.best > comparison.default if spec.maximize else comparison.best < comparison.default
+
+
 def gain(comparison: Comparison, spec: JobSpec) -> str:
     if comparison.default is None or comparison.best is None:
+        if _is_promising(comparison):
+            return "ahead of the default, which failed where it did not,"
         return "not comparable with the default, as one of them failed"
     if spec.objective == "runtime" and comparison.speedup:
         return f"{comparison.speedup:.2f}× as fast as the default"

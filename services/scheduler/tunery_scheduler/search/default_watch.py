@@ -3,6 +3,7 @@
 from collections import deque
 
 from tunery_proto.runs import Failure, RunStatus
+from tunery_scheduler.search.flights import Pending
 from tunery_scheduler.search.history import Configuration, Run
 from tunery_scheduler.search.pairs import Pair
 from tunery_scheduler.search.referee import Referee
@@ -12,6 +13,11 @@ FAILURES_OF_THE_DEFAULT = 3
 FAILURES_WITHOUT_A_DEFAULT = 20
 AUDIT_SHARE = 0.1
 BASELINE_PAIRS = 12
+_FAILED = (RunStatus.CRASHED, RunStatus.WRONG)
+
+
+def _ask_default(tuning: Tuning, pair: Pair) -> Pending:
+    return tuning.flights.ask(tuning.default, pair, tuning.cutoff)
 
 
 class SmokeTest:
@@ -26,29 +32,38 @@ class SmokeTest:
     def in_doubt(self) -> bool:
         return bool(self._failures) and not self._passed and self._tuning.space.has_default
 
+    @property
+    def is_waiting(self) -> bool:
+        """Enough runs have failed, but crashes land first: those still in flight may yet clear the target."""
+        return not self._passed and len(self._failures) >= self._limit
+
+    def recall(self, run: Run) -> None:
+        """A success counts for good. Failures from before a restart do not, as their cause may be mended."""
+        self._passed |= self._watches(run.configuration) and run.status not in (*_FAILED, RunStatus.CAPPED)
+
     def observe(self, run: Run, failure: Failure | None) -> None:
-        tuning = self._tuning
-        if (
-            self._passed
-            or run.capped
-            or (tuning.space.has_default and run.configuration is not tuning.default)
-        ):
+        self.recall(run)
+        if self._passed or run.capped or not self._watches(run.configuration):
             return
-        if run.status not in (RunStatus.CRASHED, RunStatus.WRONG):
-            self._passed = True
-            return
-        self._failures.append(failure or Failure(reason="its answer is not the known one"))
-        if self.in_doubt and len(self._failures) < self._limit:
-            pair = next(pair for pair in tuning.pairs if not tuning.default.has_measured(pair))
-            tuning.flights.hurry(tuning.start(tuning.default, pair))
+        reason = "its answer is not the known one" if run.status is RunStatus.WRONG else "it gave no cost"
+        self._failures.append(failure or Failure(reason=reason))
+        if self.in_doubt and not self.is_waiting:
+            tuning = self._tuning
+            if pair := next((each for each in tuning.pairs if not tuning.default.has_measured(each)), None):
+                tuning.flights.hurry(_ask_default(tuning, pair))
 
     def verdict(self, last_word: bool) -> Failure | None:
         """Why the job must stop. `last_word` is set when no more runs will come."""
-        if self._passed or len(self._failures) < (1 if last_word else self._limit):
+        if self._passed or not self._failures or not (last_word or self.is_waiting):
+            return None
+        if any(self._watches(each.pending.configuration) for each in self._tuning.flights.flying.values()):
             return None
         first = self._failures[0]
         whose = "The default configuration" if self._tuning.space.has_default else "Every configuration"
         return first.model_copy(update={"reason": f"{whose} failed on the first runs: {first.reason}"})
+
+    def _watches(self, configuration: Configuration) -> bool:
+        return configuration is self._tuning.default or not self._tuning.space.has_default
 
     @property
     def _limit(self) -> int:
@@ -82,7 +97,7 @@ class Audit:
         tuning, instance = self._tuning, run.pair.instance
         if self._referee.is_disputed(instance) and instance not in self._instances:
             self._instances[instance] = None
-            tuning.start(tuning.default, run.pair)
+            _ask_default(tuning, run.pair)
         if not self._busy and tuning.incumbent is not tuning.default and self._within_share():
             pair = self._next_pair()
             if pair:
@@ -91,16 +106,16 @@ class Audit:
 
     async def _repeat(self, pair: Pair) -> None:
         self._instances[pair.instance] = None
-        run = await self._tuning.start(self._tuning.default, pair)
+        run = await _ask_default(self._tuning, pair)
         self._runs += 1
         self._seconds += run.seconds
         self._busy = False
 
     def _within_share(self) -> bool:
         ledger = self._tuning.ledger
-        if ledger.budget.solver_time is None and ledger.budget.wall_time is None:
-            return self._runs + 1 <= AUDIT_SHARE * ledger.runs
-        return self._seconds <= AUDIT_SHARE * ledger.seconds and self._runs + 1 <= AUDIT_SHARE * ledger.runs
+        is_timed = ledger.budget.solver_time or ledger.budget.wall_time
+        has_time = not is_timed or self._seconds <= AUDIT_SHARE * ledger.seconds
+        return has_time and self._runs + 1 <= AUDIT_SHARE * ledger.runs
 
     def _next_pair(self) -> Pair | None:
         incumbent, default = self._tuning.incumbent, self._tuning.default

@@ -49,7 +49,6 @@ class Search:
         self._smoke_test = SmokeTest(self.tuning) if configurator.searches else None
         self._audit: Audit | None = None
         self._begun = False
-        self._past_incumbents: list[Configuration] = []
         self._idle_vacancies = 0
 
     @property
@@ -62,7 +61,9 @@ class Search:
         self, configuration: Configuration, pair: Pair, outcome: Outcome, charged: bool = True
     ) -> None:
         """Before the first event: take over a run that was recorded without this configurator asking for it."""
-        self._record(configuration, pair, outcome)
+        run = self._record(configuration, pair, outcome)
+        if self._smoke_test:
+            self._smoke_test.recall(run)
         if charged:
             self.tuning.ledger.charge(outcome.seconds)
 
@@ -88,7 +89,7 @@ class Search:
         self.tuning.flights.land(flight, None)
         self.advance(now)
 
-    def land(self, now: float, flight: Flight, outcome: Outcome) -> Run:
+    def land(self, now: float, flight: Flight, outcome: Outcome) -> None:
         tuning, pending = self.tuning, flight.pending
         run = self._record(pending.configuration, pending.pair, outcome)
         tuning.ledger.charge(outcome.seconds)
@@ -97,11 +98,9 @@ class Search:
             self.failure = self.failure or outcome.failure
         if self._smoke_test:
             self._smoke_test.observe(run, outcome.failure)
-            self.failure = self.failure or self._smoke_test.verdict(last_word=False)
         if self._audit:
             self._audit.observe(run)
         self.advance(now)
-        return run
 
     def advance(self, now: float) -> None:
         """Let the configurator act on all that has happened, and launch what it asks for."""
@@ -118,10 +117,10 @@ class Search:
         except Exception as error:
             reason = f"The configurator failed: {error!r}"
             self.failure = self.failure or Failure(reason=reason, output=traceback.format_exc())
+        if self._smoke_test and not self.halted:
+            self.failure = self.failure or self._smoke_test.verdict(last_word=self.finished)
         if self.failure or self.halted or tuning.ledger.out_of_time:
             tuning.flights.stop_all()
-        if self._smoke_test and not self.halted and self.finished:
-            self.failure = self.failure or self._smoke_test.verdict(last_word=True)
 
     def _begin(self) -> None:
         self._begun = True
@@ -132,7 +131,7 @@ class Search:
     def _dethrone(self) -> None:
         """The incumbent gave a wrong answer. All that the configurator built on it goes, and it starts warm."""
         tuning = self.tuning
-        honest = (each for each in reversed(self._past_incumbents) if not each.disqualified)
+        honest = (each for each in reversed(tuning.incumbents) if not each.disqualified)
         tuning.announce(next(honest, tuning.default))
         if self.searches:
             tuning.tasks.close()
@@ -140,16 +139,16 @@ class Search:
             tuning.flights.abandon_all()
             tuning.vacancy_waiters.clear()
             tuning.inquiries.clear()
-            self._begun = False
+            self._begun = self.exhausted = False
+            self._idle_vacancies = 0
 
     def _take_turns(self) -> None:
         tuning, flights = self.tuning, self.tuning.flights
         vacancies = 0
         while True:
             tuning.tasks.run()
-            if tuning.incumbent not in self._past_incumbents[-1:]:
-                self._past_incumbents.append(tuning.incumbent)
-            if self.failure or self.halted or self.exhausted:
+            is_waiting = self._smoke_test is not None and self._smoke_test.is_waiting
+            if self.failure or self.halted or self.exhausted or is_waiting:
                 return
             in_doubt = self._smoke_test is not None and self._smoke_test.in_doubt
             if flights.queue:

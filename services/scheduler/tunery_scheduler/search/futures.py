@@ -40,7 +40,7 @@ async def all_of(futures: Iterable[Future[T]]) -> list[T]:
 
 async def first_of(futures: Iterable[F]) -> F:
     """Wait until one is done, and return that future. Give them in a reproducible order: not as a set."""
-    waiting = list(futures)
+    waiting = list(dict.fromkeys(futures))  # two askers of one run share its future
     while not (ready := next((future for future in waiting if future.done), None)):
         await _any_change(waiting)
     return ready

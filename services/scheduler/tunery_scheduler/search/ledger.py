@@ -33,8 +33,11 @@ class Ledger:
     @property
     def progress(self) -> float:
         """The spent share of whichever limit is nearest."""
+        return self.progress_at(self.elapsed)
+
+    def progress_at(self, elapsed: float) -> float:
         return min(
-            1.0, max(self.share(self.runs, self.seconds), self.elapsed / (self.budget.wall_time or math.inf))
+            1.0, max(self.share(self.runs, self.seconds), elapsed / (self.budget.wall_time or math.inf))
         )
 
     def share(self, runs: int, seconds: float) -> float:

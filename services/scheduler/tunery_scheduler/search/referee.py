@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from tunery_proto.files import Instance
+from tunery_proto.runs import RunStatus
 from tunery_scheduler.search.history import Configuration, Run
 
 _SYNONYMS = {"satisfiable": "sat", "unsatisfiable": "unsat"}
@@ -12,62 +13,63 @@ _SYNONYMS = {"satisfiable": "sat", "unsatisfiable": "unsat"}
 
 def agree(first: str, second: str, tolerance: float) -> bool:
     try:
-        return math.isclose(float(first), float(second), rel_tol=tolerance, abs_tol=tolerance)
+        return first == second or math.isclose(
+            float(first), float(second), rel_tol=tolerance, abs_tol=tolerance
+        )
     except ValueError:
         first, second = first.strip().casefold(), second.strip().casefold()
         return _SYNONYMS.get(first, first) == _SYNONYMS.get(second, second)
 
 
-@dataclass(eq=False)
-class _Camp:
-    """The runs on one instance that gave the same answer."""
+@dataclass
+class _Poll:
+    """The answers on an instance that has no reference yet."""
 
-    answer: str
-    runs: list[Run] = field(default_factory=list)
-    voters: dict[Configuration, None] = field(default_factory=dict)
-    wrong: bool = False
+    answers: dict[Run, str] = field(default_factory=dict)
+    camps: dict[str, set[Configuration]] = field(default_factory=dict)
+    majority: str | None = None
+
+    def vote(self, voter: Configuration, answer: str, tolerance: float) -> None:
+        camps = self.camps
+        camp = next((each for each in camps if agree(each, answer, tolerance)), answer)
+        camps.setdefault(camp, set()).add(voter)
+        largest = max(camps, key=lambda each: len(camps[each]))
+        self.majority = largest if 2 * len(camps[largest]) > sum(map(len, camps.values())) else None
 
 
 class Referee:
     def __init__(self, instances: Sequence[Instance], tolerance: float) -> None:
+        self.has_heard_answers = False
         self._tolerance = tolerance
         self._references = {
             index: each.answer for index, each in enumerate(instances) if each.answer is not None
         }
-        self._camps: dict[int, list[_Camp]] = {}
-
-    @property
-    def has_heard_answers(self) -> bool:
-        return bool(self._camps)
+        self._polls: dict[int, _Poll] = {}
 
     def is_unverified(self, instance: int) -> bool:
-        return instance in self._camps and instance not in self._references
+        return instance in self._polls
 
     def is_disputed(self, instance: int) -> bool:
-        return self.is_unverified(instance) and len(self._camps[instance]) > 1
+        return self.is_unverified(instance) and len(self._polls[instance].camps) > 1
 
     def hear(self, run: Run, answer: str) -> list[tuple[Run, bool]]:
         """The runs whose verdict this answer changes, each with whether it is now wrong."""
+        self.has_heard_answers = True
         instance = run.pair.instance
+        if instance in self._references:
+            return self._changes({run: answer}, self._references[instance])
+        poll = self._polls.setdefault(instance, _Poll())
+        poll.answers[run] = answer
         if run.configuration.number == 0:
-            self._references.setdefault(instance, answer)
-        camps = self._camps.setdefault(instance, [])
-        camp = next((camp for camp in camps if agree(camp.answer, answer, self._tolerance)), None)
-        if camp is None:
-            camps.append(camp := _Camp(answer))
-        camp.voters[run.configuration] = None
+            self._references[instance] = answer
+            return self._changes(self._polls.pop(instance).answers, answer)
+        before = poll.majority
+        poll.vote(run.configuration, answer, self._tolerance)
+        return self._changes({run: answer} if poll.majority == before else poll.answers, poll.majority)
 
-        reference = self._references.get(instance) or _majority(camps)
-        changes = []
-        for each in camps:
-            wrong = reference is not None and not agree(each.answer, reference, self._tolerance)
-            if wrong != each.wrong:
-                each.wrong = wrong
-                changes += [(earlier, wrong) for earlier in each.runs]
-        camp.runs.append(run)
-        return [*changes, (run, True)] if camp.wrong else changes
-
-
-def _majority(camps: list[_Camp]) -> str | None:
-    largest = max(camps, key=lambda camp: len(camp.voters))
-    return largest.answer if 2 * len(largest.voters) > sum(len(camp.voters) for camp in camps) else None
+    def _changes(self, answers: dict[Run, str], reference: str | None) -> list[tuple[Run, bool]]:
+        verdicts = (
+            (run, reference is not None and not agree(answer, reference, self._tolerance))
+            for run, answer in answers.items()
+        )
+        return [(run, wrong) for run, wrong in verdicts if wrong != (run.status is RunStatus.WRONG)]

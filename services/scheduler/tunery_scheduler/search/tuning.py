@@ -74,9 +74,10 @@ class Tuning:
         self.flights = Flights(self.history, self.ledger, self.scoring, salt)
         self.vacancy_waiters: deque[Future[None]] = deque()
         self.inquiries: dict[int, Inquiry] = {}
-        self.announced: list[Configuration] = []
+        self.incumbents: list[Configuration] = []
+        """All that were announced, in order."""
         self.notes: list[dict[str, JsonValue]] = []
-        self.known_in_a_row = 0
+        self._known_in_a_row = 0
         self._inquiries_made = 0
 
     @property
@@ -95,8 +96,8 @@ class Tuning:
         for is shared. A disqualified configuration gets `wrong` without being run.
         """
         pending = self.flights.ask(configuration, pair, min(cap, self.cutoff))
-        self.known_in_a_row = self.known_in_a_row + 1 if pending.done else 0
-        if self.known_in_a_row > 100_000 + 20 * len(self.history.runs):
+        self._known_in_a_row = self._known_in_a_row + 1 if pending.done else 0
+        if self._known_in_a_row > 100_000 + 20 * len(self.history.runs):
             raise NothingNewError
         return pending
 
@@ -144,4 +145,4 @@ class Tuning:
         )
         if eligible and configuration is not self.incumbent:
             self.incumbent = configuration
-            self.announced.append(configuration)
+            self.incumbents.append(configuration)

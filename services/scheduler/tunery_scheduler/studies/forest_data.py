@@ -30,7 +30,7 @@ class ForestSets:
         if not iterations:
             return None
         declared, rng = Space(irace.spec.space), np.random.default_rng(seed)
-        space = declared.discretised() if irace.spec.discrete else declared
+        space = declared.discretised(keeping=irace.spec.initial) if irace.spec.discrete else declared
         first, last = (SamplingModel.from_json(space, iterations[at]["model"]) for at in (0, -1))
         distinct = Distinct(declared)
         members = [
