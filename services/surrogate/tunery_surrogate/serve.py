@@ -17,7 +17,7 @@ class SurrogateSettings(ServiceSettings):
 def serve(port: int | None = None) -> None:
     settings = SurrogateSettings.load(listen_port=port)
     with service("surrogate", settings) as frame:
-        from tunery_core.forest.warm_up import warm_up
+        from tunery_surrogate.warm_up import warm_up
 
         # Jobs would not wait for the compiler, so it runs before the first question is taken.
         warm_up()

@@ -14,7 +14,7 @@ IDLE_PARAMETER = np.array([10, 7, 3, 0, 0, 0])
 IMPORTANT_PARAMETER = np.array([0, 0, 3, 7, 7, 3])
 SLOPE = np.array([6, 3, 1.5, 0.7, 0.4, 0.1])
 PAIR = np.array([0, 0, 0, 3, 3, 2])
-IDLE_PAIRS = 120
+IDLE_PAIRS = 250
 """Pairs are picked because they fit the residuals, so most of them are luck."""
 IMPORTANT_PER_ROOT = 1.2
 """So many parameters matter, times the square root of their number."""

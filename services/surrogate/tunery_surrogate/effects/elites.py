@@ -8,7 +8,7 @@ from tunery_core.arrays import Floats, Integers
 from tunery_surrogate.effects.axes import Axes
 from tunery_surrogate.effects.responses import Responses
 
-MOST_ELITES = 5
+MOST_ELITES = 8
 LUCK = 2.0
 """A lead counts for what is left of it after this many standard errors."""
 CONFIRMING_RUNS = 4
@@ -24,6 +24,8 @@ class Elites:
     leads: Floats
     """Over what the model expects of the favourite, in standard deviations of a run."""
     runs: Integers
+    luckiest: Floats
+    """With the best mean, however few its runs: no row, or one."""
 
     @classmethod
     def of(cls, data: Responses, favourite_levels: Floats, noise: float) -> "Elites":
@@ -34,10 +36,12 @@ class Elites:
             data.configurations, return_index=True, return_inverse=True, return_counts=True
         )
         precision = np.bincount(owners, precisions)
-        sure = np.bincount(owners, leads * precisions) / precision - LUCK / np.sqrt(precision)
+        means = np.bincount(owners, leads * precisions) / precision
+        sure = means - LUCK / np.sqrt(precision)
         measured = np.unique(owners[~data.censored])
         best = measured[np.argsort(-sure[measured], kind="stable")[:MOST_ELITES]]
-        return cls(data.vectors[firsts[best]], sure[best] / noise, runs[best])
+        luckiest = measured[np.argsort(-means[measured], kind="stable")[:1]]
+        return cls(data.vectors[firsts[best]], sure[best] / noise, runs[best], data.vectors[firsts[luckiest]])
 
     @property
     def has_champion(self) -> bool:
@@ -49,15 +53,18 @@ class Elites:
         space, chances = axes.space, np.exp(2 * (self.leads - self.leads[0]))
         chosen = self.vectors[rng.choice(len(chances), count, p=chances / chances.sum())]
         is_kept = rng.random(chosen.shape) < rng.uniform(0.45, 1.1, (count, 1))
-        steps = (
-            NUDGES[0] * (NUDGES[1] / NUDGES[0]) ** rng.random((count, 1)) * rng.standard_normal(chosen.shape)
-        )
-        nudged = np.where(
-            space.categorical | (chosen == space.full_default),
-            chosen,
-            axes.values(axes.positions(chosen) + steps),
-        )
         is_nudged = rng.random((count, 1)) < (0.2 if self.leads[0] > 0 else 0.8)
-        children = np.where(is_nudged, nudged, np.where(is_kept, chosen, favourite))
+        children = np.where(is_nudged, self._nudged(axes, chosen, rng), np.where(is_kept, chosen, favourite))
         children = space.settle(children, np.where(np.isnan(chosen), favourite, chosen))
         return np.where(space.allowed(children)[:, None], children, chosen)
+
+    def _nudged(self, axes: Axes, chosen: Floats, rng: np.random.Generator) -> Floats:
+        """Small steps of the numbers: at random, or as two elites differ, which follows a narrow valley."""
+        space, count = axes.space, len(chosen)
+        sizes = NUDGES[0] * (NUDGES[1] / NUDGES[0]) ** rng.random((count, 1))
+        is_moved = (chosen != space.full_default) | (rng.random(chosen.shape) < 2 / len(space.names))
+        first, second = axes.positions(self.vectors)[rng.integers(len(self.vectors), size=(2, count))]
+        along = np.nan_to_num(first - second) * rng.uniform(0.3, 1.2, (count, 1))
+        is_along = (rng.random((count, 1)) < 0.5) & along.any(axis=1, keepdims=True)
+        steps = np.where(is_along, along, sizes * rng.standard_normal(chosen.shape) * is_moved)
+        return np.where(space.categorical | (steps == 0), chosen, axes.values(axes.positions(chosen) + steps))

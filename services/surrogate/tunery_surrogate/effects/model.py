@@ -17,7 +17,7 @@ from tunery_surrogate.effects.responses import Responses
 ROUNDS = ((10, 6), (4, 6), (6, 24))
 """Sweeps to discard and sweeps to keep."""
 SLOPES = 20
-MISFIT = 0.45
+MISFIT = 0.5
 """Effects add up only roughly: a run errs by this share of the effects that set it apart from the favourite."""
 HARDNESS_RANGE = 2.6
 """Instances that are further than this from the typical one, in log time, are taken to be alike."""
@@ -86,9 +86,9 @@ class Fitting:
         at_favourite = np.zeros(len(self._favourite))
         at_favourite[self._axes.parameter_of_block[ours.places.block]] = read(curves, ours.places)
         shared = at_favourite[self._axes.parameter_of_block[theirs.places.block]]
-        apart = np.abs(read(curves, theirs.places) - shared) - np.abs(shared)
-        distance = np.bincount(theirs.rows, apart, len(self._data.values)) + np.abs(at_favourite).sum()
-        return np.asarray(1 / (1 + (MISFIT * distance / noise) ** 2))
+        apart = (read(curves, theirs.places) - shared) ** 2 - shared**2
+        squares = totals(theirs.rows, apart, len(self._data.values)) + at_favourite @ at_favourite
+        return np.asarray(1 / (1 + squares * (MISFIT / noise) ** 2))
 
     def _refined(self, design: Design, curves: Floats, draws: Draws, weights: Floats) -> Design:
         places = self._changes.places

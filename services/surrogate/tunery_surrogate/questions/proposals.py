@@ -13,9 +13,9 @@ from tunery_surrogate.effects.responses import responses
 from tunery_surrogate.evidence import Evidence
 from tunery_surrogate.run_log import checked_vectors
 
-SEARCH_CAUTION = 0.2
-FINAL_CAUTIONS = (0.5, 0.25, 2.0)
-ELITE_SHARES = (0.08, 0.6)
+SEARCH_CAUTION = 0.25
+FINAL_CAUTIONS = (0.6, 1.5)
+ELITE_SHARES = {"runtime": (0.08, 0.6), "quality": (0.35, 0.6)}
 """Of the proposals: the least, and the most when an elite is far ahead of the favourite."""
 
 
@@ -36,13 +36,18 @@ def answer(question: Proposals, evidence: Evidence) -> Answer:
         best.insert(0, elites.vectors[0])
         lead = elites.leads[0] * posterior.noise
         levels, now = levels - lead, now - lead
-    elif has_elites:
+    elif has_elites and elites.leads[0] > 0:
         best.append(elites.vectors[0])
+    if has_elites and evidence.problem.objective == "quality":
+        # Qualities can be free of noise, and then one run is proof enough.
+        best.extend(elites.luckiest)
     best = best if question.finalists else best[:1]
 
     proposals = thompson.proposals(moves, best[0], question.count, question.boldness, rng)
     if has_elites:
-        varied = rng.random(len(proposals)) < np.clip(0.3 * elites.leads[0], *ELITE_SHARES)
+        varied = rng.random(len(proposals)) < np.clip(
+            0.3 * elites.leads[0], *ELITE_SHARES[evidence.problem.objective]
+        )
         proposals[varied] = elites.variations(posterior.axes, best[0], int(varied.sum()), rng)
     return Answer(
         vectors=pack(np.vstack([*best, proposals])),

@@ -7,6 +7,7 @@ from itertools import islice
 
 import numpy as np
 
+from tunery_core.comparison import paired_gains
 from tunery_scheduler.configurators.auto.belief import Belief
 from tunery_scheduler.search.flights import Pending
 from tunery_scheduler.search.futures import all_of
@@ -18,7 +19,8 @@ MOST_PAIRS = 2000
 FEWEST_ROUNDS = 4
 """An instance is left out if the budget could not pay for this many rounds on it."""
 DROP_DEVIATIONS = 1.8
-RIVAL_PRIOR = (0.05, 0.15)
+DEVIATIONS_TO_LEAVE_THE_DEFAULT = 1.0
+RIVAL_PRIOR = (0.08, 0.15)
 SHARE_OF_GAIN_BELIEVED = 0.7
 DEFAULT_HEAD_START = 0.08
 """The favourite was picked for looking good, so without evidence the default stays."""
@@ -40,8 +42,8 @@ class ClosingRace:
         self._favourite, *rivals = dict.fromkeys(finalists)
         self._challengers = {rival: _Challenger(*RIVAL_PRIOR) for rival in rivals}
         if self._favourite is not tuning.default:
-            mean = SHARE_OF_GAIN_BELIEVED * belief.gain - DEFAULT_HEAD_START
-            spread = math.hypot(1.5 * belief.gain_error, 0.3 * belief.gain, DEFAULT_HEAD_START)
+            mean = SHARE_OF_GAIN_BELIEVED * (belief.gain - belief.gain_error) - DEFAULT_HEAD_START
+            spread = math.hypot(belief.gain_error, 0.3 * belief.gain, DEFAULT_HEAD_START)
             self._challengers[tuning.default] = _Challenger(mean, spread)
 
     async def run(self) -> None:
@@ -70,44 +72,45 @@ class ClosingRace:
         return deque(affordable or sorted(pairs, key=lambda pair: self._belief.seconds(pair.instance)))
 
     def _judge(self, favourite: Run, *others: Run) -> None:
-        standings = {self._favourite: 0.0}
+        standings = {self._favourite: (0.0, 0.0)}
         for run in others:
             challenger = self._challengers[run.configuration]
             if not (run.capped and favourite.capped):
                 challenger.costs.append((self._cost(run), self._cost(favourite)))
-            standings[run.configuration], spread = self._standing(challenger)
-            if standings[run.configuration] > DROP_DEVIATIONS * spread:
+            mean, spread = standings[run.configuration] = self._standing(challenger)
+            if mean > DROP_DEVIATIONS * spread:
                 del self._challengers[run.configuration]
-        self._tuning.announce(min(standings, key=standings.__getitem__))
+        leader, default = min(standings, key=standings.__getitem__), self._tuning.default
+        if default in standings:
+            (ours, our_spread), (theirs, their_spread) = standings[leader], standings[default]
+            if theirs - ours <= DEVIATIONS_TO_LEAVE_THE_DEFAULT * math.hypot(our_spread, their_spread):
+                leader = default
+        self._tuning.announce(leader)
 
     def _cost(self, run: Run) -> float:
         """A capped run is known only to be slower than its cap, so it is held to be much slower."""
         return min(2 * run.cost, self._tuning.failure_cost) if run.capped else run.cost
 
     def _standing(self, challenger: _Challenger) -> tuple[float, float]:
+        """How much costlier than the favourite it is, and the uncertainty of that."""
         if not challenger.costs:
             return challenger.mean, challenger.spread
         theirs, ours = np.array(challenger.costs).T
-        noise = self._belief.noise
-        if self._tuning.runtime:
-            theirs, ours = theirs + 1e-4, ours + 1e-4
-            # Nearly the ratio of the sums, which is what counts, but less at the mercy of one long run.
-            weights, differences = (theirs * ours) ** 0.35, np.log(theirs / ours)
-        else:
-            weights, differences = np.ones(len(ours)), _standardised(theirs, ours) * 1.4 * noise
+        # Once every pair has been run, nothing about the training set is left to guess.
+        unseen = max(1 - len(ours) / len(self._tuning.pairs), 1e-12)
+        if not self._tuning.runtime:
+            # The model's scale is not the qualities', so its belief only tilts the evidence.
+            gaps = paired_gains(theirs, ours)
+            error = math.sqrt(
+                (gaps.var() + np.mean(gaps**2) / len(gaps) ** 2) * unseen / max(1, len(gaps) - 1)
+            )
+            return float(gaps.mean() + error * np.clip(challenger.mean / challenger.spread, -1, 3)), error
+        theirs, ours = theirs + 1e-4, ours + 1e-4
+        # Nearly the ratio of the sums, which is what counts, but less at the mercy of one long run.
+        weights, differences = (theirs * ours) ** 0.35, np.log(theirs / ours)
         weights /= weights.sum()
         mean, count = weights @ differences, 1 / (weights @ weights)
-        variance = (6 * noise**2 + count * (weights @ (differences - mean) ** 2)) / (2 + count) / count
-        # Once every pair has been run, nothing about the training set is left to guess.
-        variance *= max(1 - len(ours) / len(self._tuning.pairs), 1e-9)
+        squares = 6 * self._belief.noise**2 + count * (weights @ (differences - mean) ** 2)
+        variance = squares / (2 + count) / count * unseen
         precision = challenger.spread**-2 + 1 / variance
         return float((challenger.mean / challenger.spread**2 + mean / variance) / precision), precision**-0.5
-
-
-def _standardised(theirs: np.ndarray, ours: np.ndarray) -> np.ndarray:
-    """Differences in quality, with a mean square of about 1. A failure loses by twice that."""
-    finite = np.isfinite(theirs) & np.isfinite(ours)
-    differences = 2.0 * (np.isinf(theirs).astype(float) - np.isinf(ours))
-    if (gaps := theirs[finite] - ours[finite]).any():
-        differences[finite] = gaps / np.sqrt(np.mean(gaps**2))
-    return np.asarray(differences)

@@ -12,11 +12,11 @@ from tunery_scheduler.search.tuning import Tuning
 
 POOL_GROWTH = 0.7
 """Instances in use, per square root of the runs. An instance's first run tells only how hard it is."""
-CHEAPNESS = 0.6
+CHEAPNESS = 1.0
 """Cheap instances are drawn in proportion to their time to the power of minus this."""
 EVEN_SHARES = (0.3, 0.9)
 """The share of time, at the start and at the end, for runs that prefer no instance."""
-CAP_DEVIATIONS = 0.9
+CAP_DEVIATIONS = 1.1
 CAP_FACTOR = 1.15
 CAP_SLACK_SECONDS = 0.003
 LOSING_SHARE = 0.4

@@ -22,7 +22,7 @@ from tunery_scheduler.search.tuning import Tuning
 REFIT_SHARE = 0.07
 """The model is fitted again when the runs have grown by this share."""
 REFIT_RUNS = (3, 1000)
-RANDOM_SHARE = 0.15
+RANDOM_SHARE = 0.1
 RANDOM_UNTIL = 0.3
 """Early on, some proposals are random: a poor default is left quickest by a leap."""
 RUNS_PER_STARTING_POINT = 4
@@ -34,7 +34,7 @@ REPEATS_BEFORE_RACING = 60
 class Auto(Ingredients, Configurator):
     cheap_instances: bool = True
     """Run more often on the instances that take little time."""
-    race_share: float = Field(default=0.12, ge=0, lt=1)
+    race_share: float = Field(default=0.15, ge=0, lt=1)
     """The last share of the budget, in which the closing race comes first."""
 
     async def search(self, tuning: Tuning) -> None:

@@ -1,0 +1,85 @@
+"""What `auto`'s ingredients are worth, the harm that it can do, how it scales with workers, and its own CPU time.
+
+python -m benchmarks.auto_parts [ingredients] [harm] [workers] [cpu] [--seeds N]
+"""
+
+import argparse
+from statistics import median
+
+import numpy as np
+
+from benchmarks.simulated import run_tunery
+from benchmarks.trajectories import BENCHMARKS, exact_score
+from tunery.embedded import run_aside
+from tunery_core.scenario import load_scenario, scenario_from_mapping
+from tunery_proto.jobs import Budget, JobSpec
+
+DEVELOPMENT = ("interactions", "misleading", "minefield", "heavy-noise", "mixed-instances")
+REMOVALS = {
+    "interactions": {"interactions": False},
+    "hardness": {"hardness": False},
+    "locality": {"locality": False},
+    "elites": {"elites": False},
+    "cheap_instances": {"cheap_instances": False},
+    "the closing race": {"race_share": 0},
+}
+
+
+def scenario(name: str) -> JobSpec:
+    return load_scenario(BENCHMARKS.parent / "examples" / "simulated" / f"{name}.yaml").spec
+
+
+def gain(spec: JobSpec, seed: int, **options) -> float:
+    result = run_tunery(spec, "auto", seed, **options)
+    return result.default_cost / result.cost
+
+
+def ingredients(seeds: range) -> None:
+    specs = [scenario(name) for name in DEVELOPMENT]
+    print(f"| without | {' | '.join(DEVELOPMENT)} | all (± standard error) |\n" + "|---" * 7 + "|")
+    for name, settings in {"nothing": {}, **REMOVALS}.items():
+        logs = np.log([[gain(spec, seed, share=0.25, settings=settings) for seed in seeds] for spec in specs])
+        error = np.sqrt(logs.var(axis=1, ddof=1).mean() / logs.size)
+        cells = " | ".join(f"{each:.2f}" for each in np.exp(logs.mean(axis=1)))
+        print(f"| {name} | {cells} | {np.exp(logs.mean()):.2f} ± {error:.0%} |", flush=True)
+
+
+def harm(seeds: range) -> None:
+    spec = scenario("unbeatable")
+    ratios = [1 / gain(spec, seed, share=0.25) for seed in range(1, 8 * len(seeds) + 1)]
+    worse = sum(ratio > 1.05 for ratio in ratios)
+    print(
+        f"Where nothing beats the default: {worse} of {len(ratios)} jobs over 5% worse; the worst {max(ratios):.3f}×"
+    )
+
+
+def workers(seeds: range) -> None:
+    print("| scenario | 1 worker | 64 workers | in this share of the wall time |\n" + "|---" * 4 + "|")
+    for name in ("additive", "minefield", "interactions"):
+        spec = scenario(name)
+        score, wall_time = exact_score(spec), spec.budget.solver_time / 2
+        gains = []
+        for count, seconds in ((1, wall_time), (64, wall_time / 32)):
+            changes = {"workers": count, "budget": Budget(wall_time=seconds), "test_budget": Budget(runs=1)}
+            statuses = [run_aside(spec.model_copy(update=changes | {"seed": seed})).status for seed in seeds]
+            gains.append(median(score(each.default) / score(each.best) for each in statuses))
+        print(f"| {name} | {gains[0]:.2f}× | {gains[1]:.2f}× | 1/32 |", flush=True)
+
+
+def cpu(_seeds: range) -> None:
+    keys = {"target": {"simulate": {"seed": 5, "parameters": 100}}, "budget": {"runs": 10_000}}
+    result = run_tunery(scenario_from_mapping(keys, BENCHMARKS).spec, "auto", 1)
+    print(
+        f"10,000 runs, 100 parameters: {result.own_cpu_seconds / 10:.2f} ms of CPU a run, surrogate and journal included"
+    )
+
+
+PARTS = {part.__name__: part for part in (ingredients, harm, workers, cpu)}
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="*", default=list(PARTS))
+    parser.add_argument("--seeds", type=int, default=5)
+    options = parser.parse_args()
+    for chosen in options.parts:
+        PARTS[chosen](range(1, options.seeds + 1))
