@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from scipy.stats import spearmanr
 
+from benchmarks.trajectories import exact_score
 from tests.support.commands import tunery, tunery_json
 from tunery_core.errors import InputError
 from tunery_core.scenario import load_scenario
@@ -134,5 +135,9 @@ def test_a_job_becomes_a_scenario_in_one_step(tmp_path):
     scenario = tunery_json("simulate", tmp_path / "job", "--out", tmp_path / "model")["scenario"]
     second = tunery_json("run", scenario, "--configurator", "roar", "--out", tmp_path / "again")
     assert (second["state"], second["runs"], second["default"]) == ("done", 400, first["default"])
-    assert second["test"]["speedup"] > 1
+    original, copy = (load_scenario(path).spec for path in (tmp_path / "first.yaml", scenario))
+    space = Space(original.space)
+    configurations = [space.values(vector) for vector in space.sample(np.random.default_rng(1), 100)]
+    costs = [list(map(exact_score(spec), configurations)) for spec in (original, copy)]
+    assert spearmanr(*costs).statistic > 0.4
     assert "already" in tunery("simulate", tmp_path / "job", "--out", tmp_path / "model", status=2).stderr
