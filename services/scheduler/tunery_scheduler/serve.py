@@ -68,6 +68,7 @@ def _answering(app: FastAPI, listener: socket.socket) -> Iterator[None]:
         access_log=False,
         lifespan="off",
         timeout_graceful_shutdown=2,
+        timeout_keep_alive=75,  # longer than clients keep a connection, or closing it races their next request
     )
     server = uvicorn.Server(config)
     thread = threading.Thread(target=server.run, args=([listener],), name="http", daemon=True)
