@@ -5,9 +5,7 @@ scenarios:
   - ../simulated/good-default.yaml
   - ../simulated/heavy-noise.yaml
   - ../simulated/interactions.yaml
-  - ../simulated/minefield.yaml
   - ../simulated/misleading.yaml
-  - ../simulated/mixed-instances.yaml
   - ../simulated/small-poor-default.yaml
   - ../simulated/unbeatable.yaml
 configurators:
@@ -26,4 +24,4 @@ parallel_repetitions: 4
 variations:
   - name: short cutoff
     cutoff_factor: 0.2
-    scenarios: [interactions, misleading]
+    scenarios: [interactions]
