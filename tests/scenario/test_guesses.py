@@ -46,3 +46,8 @@ def test_a_misspelt_option_is_not_blamed_on_a_line_of_the_file(tmp_path):
 def test_a_script_that_cannot_start_is_told_why(tmp_path, script, cause):
     error = refusal(tmp_path, NATIVE | {"solve": script}, ("echo", "./solve"))
     assert (error.cause, error.line) == (f"'./solve' {cause}", 2)
+
+
+def test_a_name_that_is_not_utf8_is_shown(tmp_path):
+    error = refusal(tmp_path, NATIVE | {"train/caf\udce9.cnf": ""})
+    assert error.cause == r"'train/caf\udce9.cnf' is not UTF-8"

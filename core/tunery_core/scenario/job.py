@@ -1,9 +1,13 @@
 """From the keys of a scenario to a job."""
 
+import json
+import re
 from collections.abc import Mapping
 from importlib.metadata import entry_points
 from pathlib import Path
 from typing import Any
+
+from pydantic_core import PydanticSerializationError
 
 from tunery_core.command_line import placeholders
 from tunery_core.errors import InputError, suggest
@@ -67,7 +71,19 @@ def build_job(keys: ScenarioKeys, reading: Reading) -> JobSpec:
         "test_budget": keys.test_budget and _budget(keys.test_budget, "test_budget", reading),
         "configurator": _configurator(keys.configurator, reading),
     }
-    return reading.source.validate(JobSpec, fields)
+    spec = reading.source.validate(JobSpec, fields)
+    _refuse_undecodable_names(spec, reading)
+    return spec
+
+
+def _refuse_undecodable_names(spec: JobSpec, reading: Reading) -> None:
+    """Linux allows any bytes in a name, and the journal only text."""
+    try:
+        spec.model_dump_json()
+    except PydanticSerializationError:
+        text = json.dumps(spec.model_dump(), ensure_ascii=False, default=str)
+        name = next(each for each in text.split('"') if re.search("[\ud800-\udfff]", each))
+        raise InputError(f"{name!a} is not UTF-8", "Rename it.", file=reading.source.path) from None
 
 
 def _space(keys: ScenarioKeys, reading: Reading) -> SpaceSpec | None:
@@ -200,5 +216,5 @@ def _configurator(given: str | dict[str, Any], reading: Reading) -> Configurator
 def installed_configurator(name: str) -> str:
     installed = {entry.name for entry in entry_points(group="tunery.configurators")}
     if name.lower() not in installed:
-        raise InputError(f"unknown configurator '{name}'", suggest(name, sorted(installed)))
+        raise InputError(f"unknown configurator '{name}'", suggest(name, sorted(installed - {"given"})))
     return name

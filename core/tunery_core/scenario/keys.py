@@ -165,7 +165,7 @@ class ScenarioKeys(Keys):
     target: dict[str, Any]
     """What to tune: a `command`, a `wrapper`, a `function`, or a model to `simulate`."""
     space: Any = None
-    """A PCS, irace or ConfigSpace file, or the parameters written inline."""
+    """A PCS, irace or ConfigSpace file, its text, or the parameters written inline."""
     forbidden: str | None = None
     """irace's separate file of forbidden combinations."""
     digits: int | None = Field(default=None, ge=1, le=15)
