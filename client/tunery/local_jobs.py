@@ -9,7 +9,7 @@ from tunery.embedded import Watcher, follow, run_aside, runner_for, services
 from tunery.folder import JobFolder
 from tunery_core.errors import InputError, TuneryError
 from tunery_proto.base import Values
-from tunery_proto.jobs import Budget, Comparison, ConfiguratorChoice, JobSpec, JobStatus
+from tunery_proto.jobs import Budget, Comparison, ConfiguratorChoice, JobSpec, JobState, JobStatus
 from tunery_runner.machine import usable_cores
 from tunery_scheduler.configurators.base import load_configurator
 
@@ -19,11 +19,33 @@ def default_folder(spec: JobSpec) -> Path:
     return Path("tunery-jobs") / f"{name}-{datetime.now():%Y%m%d-%H%M%S-%f}"[:-3]
 
 
+def _note(text: str) -> None:
+    logging.getLogger("tunery").warning("note: %s", text)
+
+
+def _check_instances(spec: JobSpec) -> None:
+    """Days may have passed since the scenario was read."""
+    files = (file for instance in (*spec.train, *spec.test) for file in instance.files)
+    changed = []
+    for path, size in {file.path: file.size for file in files if file.path}.items():
+        try:
+            if Path(path).stat().st_size != size:
+                changed.append(path)
+        except OSError as error:
+            remedy = (
+                "A job finds its instances where they were when it began. Put them back, or link to them."
+            )
+            raise InputError(f"cannot read this instance: {error.strerror}", remedy, file=path) from None
+    if changed:
+        others = f" and {len(changed) - 1} more" if changed[1:] else ""
+        _note(f"Changed since the job began: {changed[0]}{others}. Earlier runs on them do not compare.")
+
+
 def _warn_if_crowded(spec: JobSpec) -> None:
     runner = runner_for(spec)
     if spec.objective == "runtime" and runner and runner.cores and runner.cores > (cores := usable_cores()):
-        logging.getLogger("tunery").warning(
-            f"note: The runs take {runner.cores} cores at a time, and this machine has {cores}. "
+        _note(
+            f"The runs take {runner.cores} cores at a time, and this machine has {cores}. "
             "They will slow each other down, which blurs their times."
         )
 
@@ -36,9 +58,18 @@ def run_job(spec: JobSpec, folder: JobFolder, watch: Watcher | None = None) -> J
             taken = journal.jobs(limit=1)
         if taken:
             remedy = "Go on with it by `tunery resume`, or choose another folder."
+            if taken[0].status.state is JobState.FAILED:
+                remedy = "It failed. To start anew, delete the folder or choose another."
             raise InputError("this folder already holds a job", remedy, file=folder.path)
-        with services(journal, runner_for(spec)) as scheduler:
-            return follow(scheduler, scheduler.submit(spec).job, watch)
+        try:
+            with services(journal, runner_for(spec)) as scheduler:
+                return follow(scheduler, scheduler.submit(spec).job, watch)
+        except InputError:
+            # A job that was refused before its first run must not keep the mended one out of the folder.
+            for refused in journal.jobs(limit=1):
+                if not any(journal.runs(refused.number)):
+                    journal.delete(refused.status.job)
+            raise
 
 
 def resume_job(
@@ -53,6 +84,7 @@ def resume_job(
         with folder.decoding():
             stored = journal.job(folder.job_in(journal))
             spec = journal.spec(stored.number)
+        _check_instances(spec)
         if workers or mix_cpu_models:
             changes = {
                 "workers": workers or spec.workers,
@@ -70,6 +102,7 @@ def validate_configuration(
     spec: JobSpec, values: Values, repetitions: int = 1, watch: Watcher | None = None
 ) -> tuple[Comparison, JobStatus]:
     """The default beside `values` on every test instance, or on the training instances if there are none."""
+    _check_instances(spec)
     instances = spec.test or spec.train
     changes: dict[str, object] = {
         "train": instances,

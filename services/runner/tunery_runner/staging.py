@@ -3,6 +3,7 @@
 import bz2
 import gzip
 import lzma
+import os
 import stat
 import zlib
 from collections.abc import Callable
@@ -13,7 +14,7 @@ from pathlib import Path
 from tunery_core.errors import TuneryError
 from tunery_proto.files import BlobAccess, File
 from tunery_runner.cache import Cache, CacheFullError, Entry
-from tunery_runner.executor import Cancellation
+from tunery_runner.executor import Cancellation, RefusedError
 
 Opener = Callable[[str], BufferedIOBase]
 
@@ -72,7 +73,12 @@ class Staging:
             return self._local(file, unpacker)
         except (OSError, EOFError, lzma.LZMAError, zlib.error) as error:
             cause = getattr(error, "strerror", None) or error
-            raise StagingError(f"cannot stage {file.path or file.name}: {cause}") from None
+            problem = f"cannot stage {file.path or file.name}: {cause}"
+            # A job without blobs has this machine alone. Were these runs crashes, they would count against
+            # whichever configurations were running while a disk was away.
+            if self._blobs is None and file.path and not os.access(file.path, os.R_OK):
+                raise RefusedError(problem) from None
+            raise StagingError(problem) from None
 
     def _local(self, file: File, unpacker: Opener | None) -> str:
         if file.path is None:

@@ -32,7 +32,7 @@ class ProcessTree:
 
     @property
     def cpu_seconds(self) -> float:
-        return max(self._reaped_seconds, self._surveyed_seconds)
+        return round(max(self._reaped_seconds, self._surveyed_seconds), 6)  # as fine as wait4 counts
 
     def reap(self, options: int = os.WNOHANG) -> bool:
         """Collect the children that have ended. Returns whether any are left."""
