@@ -3,6 +3,7 @@
 import pkgutil
 import sys
 from importlib import import_module
+from io import TextIOWrapper
 from typing import Annotated
 
 import typer
@@ -43,8 +44,10 @@ def build_app() -> typer.Typer:
 
 def main() -> None:
     seal_if_holding_credentials()
+    if isinstance(sys.stdout, TextIOWrapper) and sys.stdout.encoding != "utf-8":
+        sys.stdout.reconfigure(errors="replace")  # a locale without × must not cost the result
     try:
         build_app()()
-    except TuneryError as error:
+    except (TuneryError, OSError) as error:
         print(f"error: {error}", file=sys.stderr)
         sys.exit(2 if isinstance(error, InputError) else 1)

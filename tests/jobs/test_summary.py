@@ -1,9 +1,16 @@
 """What the command line says around a job."""
 
 import os
+import re
+import shutil
+import subprocess
 from importlib.metadata import version
+from pathlib import Path
 
-from tests.support.commands import tunery
+import pytest
+
+import tunery as package
+from tests.support.commands import PROJECT, TUNERY, tunery
 from tests.support.scenarios import IRACE, write
 from tests.support.toy import write_scenario
 from tunery.summary import failure_text
@@ -30,3 +37,37 @@ def test_more_workers_than_cores_get_a_note(tmp_path):
 def test_a_solvers_output_cannot_steer_the_terminal():
     text = failure_text(Failure(reason="it crashed", output="\x1b[2Jgone\0\n\tindented"))
     assert text.splitlines()[-2:] == ["   [2Jgone ", "          indented"]
+
+
+def test_a_result_is_printed_in_a_locale_that_lacks_its_signs(tmp_path):
+    scenario = write_scenario(tmp_path, instances={"train": ["train/0.txt"]})
+    done = tunery("validate", scenario, "mode=fast", env=os.environ | {"PYTHONIOENCODING": "ascii"})
+    assert "? as fast as the default on 1 training run " in done.stdout
+
+
+def test_an_export_to_a_full_disk_says_so(tmp_path):
+    job = shutil.copytree(PROJECT / "tests/stored/0.1.0/job", tmp_path / "job")
+    with Path("/dev/full").open("w") as full:
+        done = subprocess.run([*TUNERY, "export", job], stdout=full, stderr=subprocess.PIPE, text=True)
+    assert done.returncode != 0
+    assert done.stderr.startswith("error: [Errno 28] No space left on device")
+
+
+def test_validate_says_that_runs_crashed(tmp_path):
+    script = '[ "$1" = slow ] && echo answer 1'
+    done = tunery("validate", write_scenario(tmp_path, script, instances=["train/0.txt"]), "mode=fast")
+    assert "Of 2 runs, not all were solved: 1 crashed." in done.stderr
+
+
+def test_a_job_with_crashes_says_why_the_first_one_happened(tmp_path):
+    (tmp_path / "torn.txt.gz").write_text("not compressed")
+    scenario = write_scenario(tmp_path, instances=["train/0.txt", "torn.txt.gz"], budget={"runs": 20})
+    printed = tunery("run", scenario, "--out", tmp_path / "job", "--workers", 1).stdout
+    assert re.search(r"The first crash was on torn.txt.gz: .*Not a gzipped file", printed)
+
+
+def test_a_job_that_this_machine_refuses_leaves_its_folder_free(tmp_path):
+    out = tmp_path / "job"
+    with pytest.raises(package.InputError, match="this machine cannot run the job"):
+        package.run(write_scenario(tmp_path, memory="900TiB"), out)
+    assert package.run(write_scenario(tmp_path, budget={"runs": 1}), out).status.runs == 1

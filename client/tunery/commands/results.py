@@ -30,6 +30,7 @@ def export(
             print(json.dumps({"columns": reader.columns(), "rows": rows}))
         else:
             reader.write_csv(sys.stdout, "test" if test else "search")
+    sys.stdout.flush()  # here a full disk or a closed pipe is still reported plainly
 
 
 @app.command()
@@ -50,6 +51,7 @@ def validate(
     from tunery.local_jobs import validate_configuration
     from tunery.progress import progress_display
     from tunery.summary import costs_text
+    from tunery_analyzer.document import counted
     from tunery_core.errors import InputError
     from tunery_core.scenario import load_scenario
     from tunery_proto.base import Values
@@ -68,10 +70,15 @@ def validate(
     spec = spec.model_copy(update={"workers": workers or spec.workers})
     with progress_display() as watch:
         comparison, status = validate_configuration(spec, values, repetitions, watch)
+    if failed := [f"{count} {name}" for name, count in status.statuses.items() if name != "solved"]:
+        print(
+            f"note: Of {counted(status.runs, 'run')}, not all were solved: {', '.join(failed)}.",
+            file=sys.stderr,
+        )
     if as_json:
         print(comparison.model_dump_json(indent=2))
         return
-    instances = "test" if spec.test else "training"
-    print(f"It is {gain(comparison, spec)} on {comparison.pairs} {instances} runs ({evidence(comparison)}).")
+    runs = counted(comparison.pairs, "test run" if spec.test else "training run")
+    print(f"It is {gain(comparison, spec)} on {runs} ({evidence(comparison)}).")
     print(f"The gain is {'' if comparison.significant else 'not '}significant:", end=" ")
     print(costs_text(comparison, spec.objective == "runtime") + ".", *status.notices, sep="\n")

@@ -90,8 +90,22 @@ def _attend(folder: Path, job: Callable[["Watcher"], "JobStatus"], as_json: bool
     except KeyboardInterrupt:
         print(f"Interrupted. Go on with: tunery resume {shlex.quote(str(folder))}", file=sys.stderr)
         raise typer.Exit(INTERRUPTED) from None
-    print_status(status, as_json)
+    print_status(_with_first_crash(status, folder), as_json)
     if status.failure:
         raise typer.Exit(1)
     sys.stdout.flush()
     print(f"\nReport: {write_job_report(folder)}", file=sys.stderr if as_json else sys.stdout)
+
+
+def _with_first_crash(status: "JobStatus", folder: Path) -> "JobStatus":
+    from tunery.folder import JobFolder
+    from tunery.reports import printable
+    from tunery_proto.runs import RunStatus
+
+    if status.failure or not status.statuses.get(RunStatus.CRASHED):
+        return status
+    with JobFolder(folder).reading() as reader:
+        if not (crash := reader.first_crash()):
+            return status
+    notice = printable(f"The first crash was on {crash[0]}: {crash[1].reason}")
+    return status.model_copy(update={"notices": (*status.notices, notice)})

@@ -78,6 +78,13 @@ class JobReader:
                 run = (entry.configuration, self._instance_name(entry), entry.seed, status.value, cost)
                 yield [*run, entry.cpu_seconds, *map(values.get, names)]
 
+    def first_crash(self) -> tuple[str, Failure] | None:
+        """With the name of its instance."""
+        for entry in self._journal.failed_runs(self._number):
+            if entry.status == RunStatus.CRASHED and entry.failure:
+                return self._instance_name(entry), Failure.model_validate_json(entry.failure)
+        return None
+
     def write_csv(self, file: TextIO, phase: Phase = "search") -> None:
         write_table(file, self.columns(), self.rows(phase))
 
