@@ -13,6 +13,7 @@ from tests.support.by_hand import (
     started,
     values_of,
 )
+from tunery_proto.files import Instance
 from tunery_proto.jobs import Budget, JobState
 from tunery_scheduler.configurators.base import installed
 from tunery_scheduler.jobs.status import job_status
@@ -53,6 +54,17 @@ def test_a_target_that_always_crashes_is_given_up_early(name, workers, space):
     assert status.state is JobState.FAILED
     assert "failed on the first runs" in status.failure.reason
     assert status.runs <= 20 + 2 * workers
+
+
+def test_a_wrong_default_is_shown_with_its_instance_and_both_answers():
+    job = started(train=(Instance(name="a.cnf", answer="SAT"),))
+    drive(job, lambda job, flight: solve(job, flight, 1.0, "UNSAT"))
+    assert job_status(job).failure.reason.endswith("on a.cnf it gave the wrong answer 'UNSAT', not 'SAT'")
+
+
+def test_a_job_of_memouts_asks_for_memory():
+    job = drive(started(budget=Budget(runs=9)), lambda job, flight: land(job, flight, 1.0, "memout"))
+    assert "Raise memory" in job_status(job).notices[0]
 
 
 def test_a_capped_run_that_reached_the_cutoff_is_a_timeout():
@@ -98,18 +110,27 @@ def test_a_plain_gain_on_the_only_instance_is_advised(objective, maximize):
     assert status.verdict.startswith("A gain is not proven, but try the best")
 
 
-@pytest.mark.parametrize(
-    ("changes", "remedy"),
-    [
-        ({"test": instances(3, "t"), "deterministic": True}, "add test instances"),
-        ({"test": instances(30, "t"), "test_budget": Budget(runs=6)}, "raise test_budget"),
-    ],
-)
-def test_a_test_too_short_for_a_proof_says_so(changes, remedy):
-    assert (
-        f"A proof takes 6 pairs of runs: {remedy}"
-        in job_status(drive(started(**changes), low_x_is_fast)).verdict
-    )
+def test_a_test_too_short_for_a_proof_says_so():
+    job = drive(started(test=instances(30, "t"), test_budget=Budget(runs=6)), low_x_is_fast)
+    assert "A proof takes 6 pairs of runs: raise test_budget" in job_status(job).verdict
+
+
+def test_answers_that_nothing_confirms_are_pointed_out():
+    def end_run(job, flight):
+        solve(job, flight, 1.0 if values_of(job, flight)["mode"] == "cheat" else 1000.0, "UNSAT")
+
+    status = job_status(drive(started(test=instances(10, "t")), end_run))
+    assert status.notices[0].startswith("On 10 test instance(s) only the best answered")
+
+
+def test_without_a_default_a_wrong_first_configuration_is_no_result():
+    def end_run(job, flight):
+        if values_of(job, flight)["x"] != 0.5:
+            solve(job, flight, 1000.0)
+        else:
+            land(job, flight, 1.0, "solved" if flight.pending.pair.instance % 5 else "wrong")
+
+    assert job_status(drive(started(space=NO_DEFAULT), end_run)).verdict.startswith("There is no result")
 
 
 def test_a_default_without_any_quality_is_beaten_in_plain_words():
@@ -120,7 +141,7 @@ def test_a_default_without_any_quality_is_beaten_in_plain_words():
             low_x_is_fast(job, flight)
 
     status = job_status(drive(started(objective="quality", test=instances(10, "t")), end_run))
-    assert status.verdict.startswith("The best configuration is ahead of the default, which failed")
+    assert status.verdict.startswith("The best configuration is ahead of a default that failed")
 
 
 def test_first_of_takes_a_shared_run_twice():

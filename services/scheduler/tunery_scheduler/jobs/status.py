@@ -8,6 +8,7 @@ from tunery_proto.simulation import SimulatedTarget
 from tunery_proto.target import CommandTarget
 from tunery_scheduler.jobs.job import Job
 from tunery_scheduler.jobs.verdict import verdict
+from tunery_scheduler.search.engine import Search
 from tunery_scheduler.search.history import Configuration
 from tunery_scheduler.search.pairs import Pair
 from tunery_scheduler.search.tuning import Tuning
@@ -16,7 +17,7 @@ from tunery_scheduler.search.tuning import Tuning
 def job_status(job: Job) -> JobStatus:
     tuning, test = job.search.tuning, job.final_test.search
     best = tuning.incumbent
-    caught = test is not None and test.tuning.configuration(best.vector).disqualified
+    caught = _is_caught(job)
     # The ledger's clock moves only with events, which may be hours apart.
     elapsed = job.now if job.state is JobState.SEARCHING else tuning.ledger.elapsed
     status = JobStatus(
@@ -48,11 +49,24 @@ def job_status(job: Job) -> JobStatus:
         return status
     text, adopt = verdict(status, job.spec, job.space.has_default, caught)
     command = None
-    if not isinstance(job.spec.target, SimulatedTarget) and job.state is not JobState.FAILED:
+    has_advice = job.state is not JobState.FAILED and (adopt or job.space.has_default)
+    if has_advice and not isinstance(job.spec.target, SimulatedTarget):
         command = recommended_command(
             job.spec.target, status.best if adopt else status.default, job.spec.cutoff
         )
     return status.model_copy(update={"verdict": text, "command": command})
+
+
+def _searches(job: Job) -> list[Search]:
+    return [each for each in (job.search, job.final_test.search) if each]
+
+
+def _is_caught(job: Job) -> bool:
+    """Whether the best gave a wrong answer. A real default stays all the same, but not a stand-in for one."""
+    tuning = job.search.tuning
+    if tuning.incumbent is tuning.default and job.space.has_default:
+        return False
+    return any(each.tuning.configuration(tuning.incumbent.vector).wrong_runs for each in _searches(job))
 
 
 def _last_given(tuning: Tuning) -> Configuration:
@@ -91,13 +105,27 @@ def _has_checker(job: Job) -> bool:
     return isinstance(job.spec.target, CommandTarget) and job.spec.target.checker is not None
 
 
+def _unconfirmed_instances(job: Job) -> int:
+    """A setting that gives up early gains the most just where the default runs out of time."""
+    test = job.final_test.search
+    if test is None or _has_checker(job):
+        return 0
+    instances = {pair.instance for pair in test.tuning.initial[0].measured}
+    return sum(map(test.referee.is_unverified, instances))
+
+
 def _remarks(job: Job) -> list[str]:
     tuning, remarks = job.search.tuning, []
     if job.search.exhausted and job.search.searches and tuning.ledger.can_start:
         remarks.append("The search ended before its budget: it has nothing new left to try.")
-    if wrong := sum(each.tuning.default.wrong_runs for each in (job.search, job.final_test.search) if each):
+    if wrong := sum(each.tuning.default.wrong_runs for each in _searches(job)):
         whose = "The default itself" if job.space.has_default else "The first configuration"
         remarks.append(f"{whose} gave {wrong} wrong answer(s).")
+    if job.state.ended and (unconfirmed := _unconfirmed_instances(job)):
+        remarks.append(
+            f"On {unconfirmed} test instance(s) only the best answered, so nothing confirms it there."
+            " Give known answers or a checker."
+        )
     if wrong := len(tuning.history.disqualified):
         remarks.append(f"{wrong} configuration(s) gave a wrong answer and cannot win.")
     if (
@@ -106,5 +134,11 @@ def _remarks(job: Job) -> list[str]:
         and tuning.ledger.runs
         and not tuning.history.statuses[RunStatus.SOLVED]
     ):
-        remarks.append("No run was solved. Raise the cutoff or the budget, or use easier instances.")
+        statuses = tuning.history.statuses
+        limit = (
+            "memory"
+            if statuses[RunStatus.MEMOUT] > statuses[RunStatus.TIMEOUT]
+            else "the cutoff or the budget"
+        )
+        remarks.append(f"No run was solved. Raise {limit}, or use easier instances.")
     return remarks

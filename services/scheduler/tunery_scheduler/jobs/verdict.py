@@ -14,9 +14,10 @@ def verdict(status: JobStatus, spec: JobSpec, has_default: bool, caught: bool) -
     """The text, and whether it advises the best configuration over the default."""
     if status.state is JobState.FAILED:
         return "The job failed.", False
+    if caught and not has_default:
+        return "There is no result: the best of the search gave a wrong answer.", False
     if caught:
-        advice = "Keep the default" if has_default else "There is no result"
-        return f"{advice}: the best of the search gave a wrong answer on a test instance.", False
+        return "Keep the default: the best of the search gave a wrong answer on a test instance.", False
     if status.statuses.keys() <= {RunStatus.CAPPED}:
         cause = "The job was cancelled" if status.state is JobState.CANCELLED else "The budget ended"
         return f"{cause} before any run had finished, so nothing was compared.", False
@@ -32,17 +33,14 @@ def verdict(status: JobStatus, spec: JobSpec, has_default: bool, caught: bool) -
 
 
 def _from_test(comparison: Comparison, spec: JobSpec) -> tuple[str, bool]:
-    figures = f"{gain(comparison, spec)} on {comparison.pairs} test runs"
+    figures = _figures(comparison, spec, "test")
     if comparison.significant:
         return f"The best configuration is {figures} ({evidence(comparison)}).", True
     is_short = comparison.pairs < FEWEST_SIGNIFICANT_PAIRS
     advised = is_short and _is_promising(comparison)
     text = _unproven(figures if advised else f"{figures} ({evidence(comparison)})", advised)
     if is_short:
-        remedy = "add test instances" if comparison.pairs == len(spec.test) else "raise test_budget"
-        text += (
-            f" A proof takes {FEWEST_SIGNIFICANT_PAIRS} pairs of runs: {remedy}, or use `tunery validate`."
-        )
+        text += f" A proof takes {FEWEST_SIGNIFICANT_PAIRS} pairs of runs: raise test_budget or add test instances."
     return text, advised
 
 
@@ -50,15 +48,19 @@ def _from_training(comparison: Comparison, spec: JobSpec) -> tuple[str, bool]:
     # With a few instances and no seeds, the runs are all that there is to know, and too few for a p-value.
     is_complete = spec.deterministic and comparison.pairs == len(spec.train) < FEWEST_SIGNIFICANT_PAIRS
     advised = _is_promising(comparison) or (is_complete and _is_plainly_better(comparison, spec))
-    text = _unproven(f"{gain(comparison, spec)} on {comparison.pairs} training runs", advised)
+    text = _unproven(_figures(comparison, spec, "training"), advised)
     ending = "." if spec.test else "; add test instances for a fair one."
     return f"{text} That figure is from training and so optimistic{ending}", advised
+
+
+def _figures(comparison: Comparison, spec: JobSpec, kind: str) -> str:
+    return f"{gain(comparison, spec)} on {comparison.pairs} {kind} run{'s' * (comparison.pairs != 1)}"
 
 
 def _unproven(figures: str, advised: bool) -> str:
     if advised:
         return f"A gain is not proven, but try the best configuration: it was {figures}."
-    return f"Keep the default: the gain is not significant. The best configuration was {figures}."
+    return f"Keep the default: no significant gain was shown. The best configuration was {figures}."
 
 
 def _is_promising(comparison: Comparison) -> bool:
@@ -76,7 +78,7 @@ def _is_plainly_better(comparison: Comparison, spec: JobSpec) -> bool:
 def gain(comparison: Comparison, spec: JobSpec) -> str:
     if comparison.default is None or comparison.best is None:
         if _is_promising(comparison):
-            return "ahead of the default, which failed where it did not,"
+            return "ahead of a default that failed"
         return "not comparable with the default, as one of them failed"
     if spec.objective == "runtime" and comparison.speedup:
         return f"{comparison.speedup:.2f}× as fast as the default"

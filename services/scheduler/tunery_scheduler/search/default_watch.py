@@ -45,8 +45,7 @@ class SmokeTest:
         self.recall(run)
         if self._passed or run.capped or not self._watches(run.configuration):
             return
-        reason = "its answer is not the known one" if run.status is RunStatus.WRONG else "it gave no cost"
-        self._failures.append(failure or Failure(reason=reason))
+        self._failures.append(failure or Failure(reason="it gave no cost"))
         if self.in_doubt and not self.is_waiting:
             tuning = self._tuning
             if pair := next((each for each in tuning.pairs if not tuning.default.has_measured(each)), None):

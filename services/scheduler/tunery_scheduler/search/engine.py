@@ -97,7 +97,7 @@ class Search:
         if outcome.failure and outcome.failure.fatal:
             self.failure = self.failure or outcome.failure
         if self._smoke_test:
-            self._smoke_test.observe(run, outcome.failure)
+            self._smoke_test.observe(run, outcome.failure or self.referee.objection(run, outcome.answer))
         if self._audit:
             self._audit.observe(run)
         self.advance(now)

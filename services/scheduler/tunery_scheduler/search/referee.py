@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from tunery_proto.files import Instance
-from tunery_proto.runs import RunStatus
+from tunery_proto.runs import Failure, RunStatus
 from tunery_scheduler.search.history import Configuration, Run
 
 _SYNONYMS = {"satisfiable": "sat", "unsatisfiable": "unsat"}
@@ -40,6 +40,7 @@ class _Poll:
 class Referee:
     def __init__(self, instances: Sequence[Instance], tolerance: float) -> None:
         self.has_heard_answers = False
+        self._instances = instances
         self._tolerance = tolerance
         self._references = {
             index: each.answer for index, each in enumerate(instances) if each.answer is not None
@@ -66,6 +67,15 @@ class Referee:
         before = poll.majority
         poll.vote(run.configuration, answer, self._tolerance)
         return self._changes({run: answer} if poll.majority == before else poll.answers, poll.majority)
+
+    def objection(self, run: Run, answer: str | None) -> Failure | None:
+        if run.status is not RunStatus.WRONG:
+            return None
+        instance = run.pair.instance
+        expected = f", not '{self._references[instance]}'" if instance in self._references else ""
+        return Failure(
+            reason=f"on {self._instances[instance].name} it gave the wrong answer '{answer}'{expected}"
+        )
 
     def _changes(self, answers: dict[Run, str], reference: str | None) -> list[tuple[Run, bool]]:
         verdicts = (
