@@ -29,7 +29,9 @@ def calls(folder):
 
 
 def start_until(folder, count, *arguments):
-    process = subprocess.Popen([*TUNERY, *map(str, arguments)], stderr=subprocess.PIPE, text=True)
+    as_in_the_background = ["sh", "-c", 'trap "" INT; exec "$@"', "sh"]
+    command = [*as_in_the_background, *TUNERY, *map(str, arguments)]
+    process = subprocess.Popen(command, stderr=subprocess.PIPE, text=True)
     while calls(folder) < count:
         assert process.poll() is None, process.stderr.read()
         time.sleep(0.01)
@@ -88,7 +90,9 @@ def test_a_finished_job_takes_more_budget_and_is_tested_again(tmp_path):
     earlier = exported(out)
 
     status = tunery_json("resume", out, "--add-runs", 60)
-    assert (status["runs"], status["budget"]["runs"], status["test"]["pairs"]) == (80, 80, 10)
+    assert (status["runs"], status["budget"]["runs"]) == (80, 80)
+    # A new best has all 20 test runs, beside those that the default has had.
+    assert status["test_runs"] <= 20 <= 2 * status["test"]["pairs"]
     assert exported(out)[:20] == earlier
     assert "no limit on solver_time" in tunery("resume", out, "--add-solver-time", "1m", status=2).stderr
 

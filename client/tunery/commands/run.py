@@ -83,7 +83,8 @@ def _attend(folder: Path, job: Callable[["Watcher"], "JobStatus"], as_json: bool
     from tunery.reports import write_job_report
     from tunery.summary import print_status
 
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    for interruption in (signal.SIGINT, signal.SIGTERM):  # a script's `&` hands SIGINT down as ignored
+        signal.signal(interruption, signal.default_int_handler)
     try:
         with progress_display() as watch:
             status = job(watch)
