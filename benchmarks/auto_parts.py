@@ -48,9 +48,7 @@ def harm(seeds: range) -> None:
     spec = scenario("unbeatable")
     ratios = [1 / gain(spec, seed, share=0.25) for seed in range(1, 8 * len(seeds) + 1)]
     worse = sum(ratio > 1.05 for ratio in ratios)
-    print(
-        f"Where nothing beats the default: {worse} of {len(ratios)} jobs over 5% worse; the worst {max(ratios):.3f}×"
-    )
+    print(f"Unbeatable default: {worse} of {len(ratios)} jobs over 5% worse; the worst {max(ratios):.3f}×")
 
 
 def workers(seeds: range) -> None:
@@ -69,9 +67,7 @@ def workers(seeds: range) -> None:
 def cpu(_seeds: range) -> None:
     keys = {"target": {"simulate": {"seed": 5, "parameters": 100}}, "budget": {"runs": 10_000}}
     result = run_tunery(scenario_from_mapping(keys, BENCHMARKS).spec, "auto", 1)
-    print(
-        f"10,000 runs, 100 parameters: {result.own_cpu_seconds / 10:.2f} ms of CPU a run, surrogate and journal included"
-    )
+    print(f"10,000 runs, 100 parameters: {result.own_cpu_seconds / 10:.2f} ms of CPU a run, all included")
 
 
 PARTS = {part.__name__: part for part in (ingredients, harm, workers, cpu)}

@@ -66,9 +66,11 @@ def row(spec: JobSpec) -> str:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", nargs="*", choices=CONFIGURATORS, default=list(CONFIGURATORS))
+    parser.add_argument("--scenarios", nargs="*", default=[*SOLVER_SECONDS, "tsp"], help="those to run")
     options = parser.parse_args()
     print(f"| scenario | {' | '.join(CONFIGURATORS)} |\n" + "|---" * 4 + "|")
     with TemporaryDirectory() as scratch:
         for each in real_specs(Path(scratch)):
-            measure(each, options.only)
+            if each.name in options.scenarios:
+                measure(each, options.only)
             print(row(each), flush=True)

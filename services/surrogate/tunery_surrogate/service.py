@@ -3,6 +3,8 @@
 import threading
 from queue import SimpleQueue
 
+from threadpoolctl import threadpool_limits
+
 from tunery_core.bus.interface import Bus, Delivery, Subscription
 from tunery_core.text_files import MIB
 from tunery_proto.channels import REPLIES, SURROGATE
@@ -39,6 +41,11 @@ class Surrogate:
             self._thread.join(STOP_SECONDS)
 
     def _work(self) -> None:
+        # The matrices are small, and BLAS's spare threads would spin on the cores where solvers are timed.
+        with threadpool_limits(1, user_api="blas"):
+            self._answer_until_stopped()
+
+    def _answer_until_stopped(self) -> None:
         while (delivery := self._waiting.get()) and not self._stopping.is_set():
             if not isinstance(delivery.message, SurrogateRequest):
                 delivery.reject("not a request for the surrogate")

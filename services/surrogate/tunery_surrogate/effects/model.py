@@ -16,9 +16,13 @@ from tunery_surrogate.effects.responses import Responses
 
 ROUNDS = ((10, 6), (4, 6), (6, 24))
 """Sweeps to discard and sweeps to keep."""
-SLOPES = 20
-MISFIT = 0.5
+NEW_SLOPES = 10
+LEAST_SWAY = 0.02
+"""Each round, so many more parameters with at least this effect may act differently on hard instances."""
+MISFIT = 0.22
 """Effects add up only roughly: a run errs by this share of the effects that set it apart from the favourite."""
+HARDNESS_MISFIT = 0.15
+"""Likewise for each unit of hardness that sets its instance apart from the typical one."""
 HARDNESS_RANGE = 2.6
 """Instances that are further than this from the typical one, in log time, are taken to be alike."""
 USUAL_GROWTH = 0.2
@@ -66,8 +70,10 @@ class Fitting:
                     design.split(draws.coefficients[-1]),
                     design.split(draws.coefficients)[0].mean(axis=0),
                 )
-                weights = self._nearness(curves, draws.noise) if self._ingredients.locality else weights
-                design = self._refined(design, curves, draws, weights)
+                misfit = self._misfit(curves) if self._ingredients.locality else np.zeros(len(weights))
+                design = self._refined(design, curves, draws, 1 / (1 + misfit / draws.noise**2))
+                misfit += (HARDNESS_MISFIT * design.hardness[data.instances]) ** 2
+                weights = 1 / (1 + misfit / draws.noise**2)
                 start = design.padded(last)
 
         levels = draws.levels + design.effect_by_instance(draws.coefficients, self._favourite)
@@ -80,15 +86,15 @@ class Fitting:
         noise = draws.noise / float(np.sqrt(weights.mean()))
         return Posterior(self._axes, curves, design.pairs, loading * pair_effects[:, :, 0], levels, noise)
 
-    def _nearness(self, curves: Floats, noise: float) -> Floats:
-        """Each run's weight."""
+    def _misfit(self, curves: Floats) -> Floats:
+        """The variance that each run has beyond the noise."""
         ours, theirs = changes(self._axes, self._favourite[None]), self._changes
         at_favourite = np.zeros(len(self._favourite))
         at_favourite[self._axes.parameter_of_block[ours.places.block]] = read(curves, ours.places)
         shared = at_favourite[self._axes.parameter_of_block[theirs.places.block]]
         apart = (read(curves, theirs.places) - shared) ** 2 - shared**2
         squares = totals(theirs.rows, apart, len(self._data.values)) + at_favourite @ at_favourite
-        return np.asarray(1 / (1 + squares * (MISFIT / noise) ** 2))
+        return np.asarray(MISFIT**2 * squares)
 
     def _refined(self, design: Design, curves: Floats, draws: Draws, weights: Floats) -> Design:
         places = self._changes.places
@@ -98,7 +104,12 @@ class Fitting:
             found = suspected_pairs(self._axes, self._positions, by_parameter, draws.residuals, weights)
             design = replace(design, pairs=design.pairs.joined(found))
         if self._ingredients.hardness and np.isfinite(self._data.ceiling):
-            sloped = design.sloped if len(design.sloped) else np.argsort(-importance, kind="stable")[:SLOPES]
+            # Hard runs are few, and slopes of parameters that do nothing would soak up what they tell.
+            sways = np.zeros(len(curves))
+            np.maximum.at(sways, places.block, np.abs(read(curves, places)))
+            sways[design.sloped] = 0
+            largest = np.argsort(-sways, kind="stable")[:NEW_SLOPES]
+            sloped = np.append(design.sloped, largest[sways[largest] > LEAST_SWAY])
             design = replace(self._with_hardness(design, curves, draws, weights), sloped=sloped)
         return design
 

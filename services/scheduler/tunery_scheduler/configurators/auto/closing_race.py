@@ -16,10 +16,12 @@ from tunery_scheduler.search.pairs import Pair
 from tunery_scheduler.search.tuning import Tuning
 
 MOST_PAIRS = 2000
-FEWEST_ROUNDS = 4
+FEWEST_ROUNDS = 2
 """An instance is left out if the budget could not pay for this many rounds on it."""
+TELLING_INSTANCES = 2
 DROP_DEVIATIONS = 1.8
-DEVIATIONS_TO_LEAVE_THE_DEFAULT = 1.0
+GAIN_WORTH_A_RISK = 0.18
+"""The default is left for a gain that exceeds its own uncertainty, or else this, in log time."""
 RIVAL_PRIOR = (0.08, 0.15)
 SHARE_OF_GAIN_BELIEVED = 0.7
 DEFAULT_HEAD_START = 0.08
@@ -48,6 +50,7 @@ class ClosingRace:
 
     async def run(self) -> None:
         tuning, pairs = self._tuning, self._affordable_pairs()
+        untested = self._telling_seconds(pairs)
         rounds: deque[dict[Configuration, Pending]] = deque()
         while self._challengers and (pairs or rounds):
             alive = [self._favourite, *self._challengers]
@@ -56,7 +59,16 @@ class ClosingRace:
                 cap = 2.5 * self._belief.seconds(pair.instance, 2) if tuning.runtime else math.inf
                 rounds.append({each: tuning.start(each, pair, cap) for each in alive})
             oldest = rounds.popleft()
-            self._judge(*await all_of(oldest[each] for each in alive))
+            favourite, *others = await all_of(oldest[each] for each in alive)
+            untested -= self._belief.seconds(favourite.pair.instance)
+            self._judge(favourite, others, may_drop=untested <= 0)
+
+    def _telling_seconds(self, pairs: deque[Pair]) -> float:
+        """Nobody is dropped on cheap instances alone: first the race must cover a few of those where time goes."""
+        if not self._tuning.runtime or not self._belief.log_times:
+            return 0
+        seconds = np.array([self._belief.seconds(pair.instance) for pair in pairs])
+        return float(TELLING_INSTANCES * (seconds @ seconds) / seconds.sum())
 
     def _affordable_pairs(self) -> deque[Pair]:
         tuning, ledger = self._tuning, self._tuning.ledger
@@ -71,19 +83,20 @@ class ClosingRace:
         affordable = [pair for pair in pairs if self._belief.seconds(pair.instance) < longest]
         return deque(affordable or sorted(pairs, key=lambda pair: self._belief.seconds(pair.instance)))
 
-    def _judge(self, favourite: Run, *others: Run) -> None:
+    def _judge(self, favourite: Run, others: list[Run], may_drop: bool) -> None:
         standings = {self._favourite: (0.0, 0.0)}
         for run in others:
             challenger = self._challengers[run.configuration]
             if not (run.capped and favourite.capped):
                 challenger.costs.append((self._cost(run), self._cost(favourite)))
             mean, spread = standings[run.configuration] = self._standing(challenger)
-            if mean > DROP_DEVIATIONS * spread:
+            if may_drop and mean > DROP_DEVIATIONS * spread:
                 del self._challengers[run.configuration]
         leader, default = min(standings, key=standings.__getitem__), self._tuning.default
         if default in standings:
             (ours, our_spread), (theirs, their_spread) = standings[leader], standings[default]
-            if theirs - ours <= DEVIATIONS_TO_LEAVE_THE_DEFAULT * math.hypot(our_spread, their_spread):
+            doubt = math.hypot(our_spread, their_spread)
+            if theirs - ours <= (min(doubt, GAIN_WORTH_A_RISK) if self._tuning.runtime else doubt):
                 leader = default
         self._tuning.announce(leader)
 

@@ -6,13 +6,14 @@ import numpy as np
 
 from tunery_proto.runs import RunStatus
 from tunery_scheduler.configurators.auto.belief import Belief
+from tunery_scheduler.configurators.auto.sightings import Sightings
 from tunery_scheduler.search.history import Configuration
 from tunery_scheduler.search.pairs import Pair
 from tunery_scheduler.search.tuning import Tuning
 
 POOL_GROWTH = 0.7
 """Instances in use, per square root of the runs. An instance's first run tells only how hard it is."""
-CHEAPNESS = 1.0
+CHEAPNESS = 0.5
 """Cheap instances are drawn in proportion to their time to the power of minus this."""
 EVEN_SHARES = (0.3, 0.9)
 """The share of time, at the start and at the end, for runs that prefer no instance."""
@@ -32,6 +33,7 @@ class Pacing:
         self.boldness = FIRST_BOLDNESS
         self._losing = LOSING_SHARE
         self._seen = 0
+        self._sightings = Sightings()
         self._pool = dict.fromkeys(run.pair.instance for run in tuning.history.runs)
         self._next_instance = 0
         self._weighted: list[int] = []
@@ -40,11 +42,14 @@ class Pacing:
     def update(self, belief: Belief) -> None:
         tuning = self._tuning
         for run in tuning.history.runs[self._seen :] if tuning.runtime else ():
+            self._sightings.add(run)
             lost = run.status is not RunStatus.SOLVED
             self._losing += 0.05 * (lost - self._losing)
             steered = self.boldness * math.exp(0.15 * (LOSING_SHARE - lost))
             self.boldness = min(max(steered, BOLDNESS_RANGE[0]), BOLDNESS_RANGE[1])
         self._seen = len(tuning.history.runs)
+        if tuning.runtime:
+            self._sightings.correct(belief)
         if belief.log_times:
             self._weighted = list(belief.log_times)
             self._weights = (

@@ -1,0 +1,101 @@
+"""What `auto` promises beyond the contract that all configurators share."""
+
+import math
+
+import pytest
+
+from tests.support.simulated import play, simulated_spec
+from tunery_core.space_formats import inline_space
+from tunery_proto.files import Instance
+from tunery_proto.jobs import Budget
+from tunery_scheduler.jobs.status import job_status
+
+SWITCHES = inline_space({f"p{number}": {"values": ["off", "on"], "default": "off"} for number in range(30)})
+INSTANCES = tuple(Instance(name=str(number)) for number in range(20))
+
+
+def tuned(function, space=SWITCHES, train=INSTANCES, cutoff=10_000, **changes):
+    job = play(
+        simulated_spec("auto", space=space, train=train, test=train, cutoff=cutoff, **changes), function
+    )
+    assert not job.notices
+    return job_status(job).best
+
+
+def noise(values, instance, seed):
+    """A factor between 0.8 and 1.25 that no setting explains."""
+    mixed = (
+        seed
+        + 7919 * int(instance)
+        + sum((value == "on") << place for place, value in enumerate(values.values()))
+    )
+    return 1.25 ** math.sin(mixed)
+
+
+def switched_on(values):
+    return {name for name, value in values.items() if value == "on"}
+
+
+def test_it_finds_the_few_settings_that_help_and_avoids_those_that_crash():
+    def seconds(values, instance, seed):
+        on = switched_on(values)
+        return (
+            None
+            if "p9" in on
+            else 10 * 0.5 ** len(on & {"p3", "p17"}) * 3 ** ("p4" in on) * noise(values, instance, seed)
+        )
+
+    on = switched_on(tuned(seconds, budget=Budget(solver_time=1000)))
+    assert {"p3", "p17"} <= on
+    assert not on & {"p4", "p9"}
+
+
+def test_it_is_not_misled_by_a_setting_that_helps_only_on_cheap_instances():
+    def seconds(values, instance, seed):
+        on, is_hard = switched_on(values), int(instance) >= 14
+        return (
+            (30 if is_hard else 1)
+            * (3 if is_hard else 0.4) ** ("p1" in on)
+            * 0.5 ** ("p2" in on)
+            * noise(values, instance, seed)
+        )
+
+    assert switched_on(tuned(seconds, budget=Budget(solver_time=3000))) & {"p1", "p2"} == {"p2"}
+
+
+def test_it_finds_two_settings_that_help_only_together():
+    def seconds(values, instance, seed):
+        return 10 * 0.2 ** ({"p5", "p6"} <= switched_on(values)) * noise(values, instance, seed)
+
+    assert {"p5", "p6"} <= switched_on(tuned(seconds, budget=Budget(solver_time=3000)))
+
+
+def test_it_searches_by_orders_of_magnitude_around_a_default_at_the_low_end_of_a_vast_range():
+    space = inline_space({"interval": {"type": "integer", "range": [1, 2_000_000_000], "default": 1000}})
+    best = tuned(
+        lambda values, *_: 1 + abs(math.log10(values["interval"]) - 4.5), space, budget=Budget(runs=150)
+    )
+    assert 15_000 < best["interval"] < 70_000
+
+
+@pytest.mark.parametrize("deterministic", [False, True])
+def test_a_quality_without_noise_ends_at_the_best_value_seen(deterministic):
+    space = inline_space({name: {"type": "real", "range": [0, 1], "default": 0.5} for name in "xyz"})
+    spec = simulated_spec(
+        "auto",
+        {"objective": "quality"},
+        space=space,
+        train=INSTANCES[:1],
+        deterministic=deterministic,
+        budget=Budget(runs=150),
+    )
+    job = play(spec, lambda values, *_: sum((value - 0.8) ** 2 for value in values.values()) - 1)
+    assert job_status(job).best == pytest.approx(dict.fromkeys("xyz", 0.8), abs=0.08)
+
+
+@pytest.mark.parametrize("seed", [1, 2, 3])
+def test_it_keeps_a_default_that_nothing_beats(seed):
+    def seconds(values, instance, run_seed):
+        return 10 * 1.08 ** len(switched_on(values)) * noise(values, instance, run_seed) ** 2
+
+    assert not switched_on(tuned(seconds, seed=seed, budget=Budget(solver_time=2000)))
