@@ -163,9 +163,9 @@ class _Search:
         if ledger.budget is not self._raced_under:
             self._race, self._raced_under = None, ledger.budget
             self._race_due = 1 - self._settings.race_share * (1 - ledger.progress)
-        committed = max(
-            ledger.progress, ledger.share(ledger.runs + len(tuning.flights.flying), ledger.seconds)
-        )
+        # Runs in flight count too, or many workers would take the last of the budget before the race is due.
+        runs = ledger.runs + len(tuning.flights.flying)
+        committed = max(ledger.progress, ledger.share(runs, ledger.seconds * runs / max(1, ledger.runs)))
         return committed >= self._race_due or self._repeats == REPEATS_BEFORE_RACING
 
     async def _start_race(self) -> None:
