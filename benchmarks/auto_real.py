@@ -56,7 +56,12 @@ def measure(spec: JobSpec, names: list[str]) -> None:
 def row(spec: JobSpec) -> str:
     cells = []
     for name in CONFIGURATORS:
-        gains = [each.default_cost / each.cost for each in stored(spec.name, name, RESULTS)]
+        # Each invocation times the default anew, so all are set against one figure.
+        everyone = stored(spec.name, None, RESULTS)
+        gains = [
+            median(each.default_cost for each in everyone) / ours.cost
+            for ours in stored(spec.name, name, RESULTS)
+        ]
         digits = 2 if spec.objective == "runtime" else 3
         seeds = ", ".join(f"{gain:.{digits}f}" for gain in gains)
         cells.append(f"{median(gains):.{digits}f}× ({seeds})" if gains else "–")

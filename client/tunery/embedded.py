@@ -5,8 +5,6 @@ from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from tunery_surrogate.service import Surrogate
-
 from tunery.folder import JobFolder
 from tunery_core.bus.in_process import InProcessBus
 from tunery_core.errors import InputError
@@ -19,6 +17,7 @@ from tunery_scheduler.journal.records import JobReader
 from tunery_scheduler.journal.store import Journal
 from tunery_scheduler.loop import Patience
 from tunery_scheduler.service import Scheduler
+from tunery_surrogate.service import Surrogate
 
 # The surrogate's first answer may have to wait for numba's compiler.
 EMBEDDED = Patience(runners_seconds=0, surrogate_seconds=60, database=False)
@@ -34,7 +33,7 @@ def services(journal: Journal, runner: RunnerSettings | None) -> Iterator[Schedu
     with ExitStack() as stack:
         bus = stack.enter_context(closing(InProcessBus()))
         scheduler = Scheduler(bus, journal, EMBEDDED)
-        workers = [Surrogate(bus), *([Runner(bus, runner)] if runner else [])]
+        workers: list[Surrogate | Runner] = [Surrogate(bus), *([Runner(bus, runner)] if runner else [])]
         for worker in workers:
             stack.callback(worker.stop)
         # Last in, first out: it stops before the runner does, and so records no run that stopping cut short.
