@@ -15,6 +15,7 @@ from tests.support.cluster import job_spec
 from tests.support.commands import tunery_json
 from tests.support.servers import SHARES_SERVERS, eventually, running_database
 from tunery_core.bus.rabbitmq import RabbitBus
+from tunery_proto.runs import RunStatus
 
 pytestmark = SHARES_SERVERS
 RUNS = 200
@@ -108,7 +109,7 @@ class Unreliable(StandInRunner):
 
     def answer(self, result):
         delay = random.Random(result.run).uniform(0, 0.05)
-        echo = result.model_copy(update={"status": "crashed", "seconds": 50.0})
+        echo = result.model_copy(update={"status": RunStatus.CRASHED, "seconds": 50.0})
         again = threading.Timer(10 * delay, super().answer, [echo])
         answer = super().answer
         threading.Timer(delay, lambda: (answer(result), answer(result), again.start())).start()

@@ -11,7 +11,7 @@ with service("surrogate", ServiceSettings.load(listen_port=port)) as frame:
 import logging
 import signal
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 
@@ -49,12 +49,18 @@ def service_without_probes(role: str, settings: ServiceSettings) -> Iterator[Fra
 
 
 @contextmanager
-def service(role: str, settings: ServiceSettings) -> Iterator[Frame]:
-    """The same with probes and metrics, on any free port unless one is set."""
+def service(
+    role: str, settings: ServiceSettings, prepare: Callable[[], None] | None = None
+) -> Iterator[Frame]:
+    """The same with probes and metrics, on any free port unless one is set. Not ready until `prepare` ends."""
+    prepared = threading.Event()
     with (
         listen_on(settings.listen_host, settings.listen_port or 0) as listener,
         service_without_probes(role, settings) as frame,
-        serve_probes(listener, frame.ready),
+        serve_probes(listener, lambda: prepared.is_set() and frame.ready()),
     ):
         log.info("listening", extra={"host": settings.listen_host, "port": listener.getsockname()[1]})
+        if prepare:
+            prepare()
+        prepared.set()
         yield frame

@@ -5,6 +5,7 @@ from pydantic import ByteSize, PositiveInt
 from tunery_core.service.frame import service
 from tunery_core.service.settings import ServiceSettings
 from tunery_surrogate.service import CACHE_BYTES, Surrogate
+from tunery_surrogate.warm_up import warm_up
 
 
 class SurrogateSettings(ServiceSettings):
@@ -16,11 +17,8 @@ class SurrogateSettings(ServiceSettings):
 
 def serve(port: int | None = None) -> None:
     settings = SurrogateSettings.load(listen_port=port)
-    with service("surrogate", settings) as frame:
-        from tunery_surrogate.warm_up import warm_up
-
-        # Jobs would not wait for the compiler, so it runs before the first question is taken.
-        warm_up()
+    # Jobs would not wait for the compiler, so it runs before the service is ready.
+    with service("surrogate", settings, prepare=warm_up) as frame:
         surrogate = Surrogate(frame.bus, settings.surrogate_cache, settings.surrogate_threads)
         surrogate.start()
         frame.stopping.wait()
