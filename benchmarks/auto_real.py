@@ -54,14 +54,11 @@ def measure(spec: JobSpec, names: list[str]) -> None:
 
 
 def row(spec: JobSpec) -> str:
-    cells = []
+    cells, results = [], stored(spec.name, None, RESULTS)
+    # Each invocation times the default anew, so all are set against one figure.
+    default_cost = median(each.default_cost for each in results) if results else 0
     for name in CONFIGURATORS:
-        # Each invocation times the default anew, so all are set against one figure.
-        everyone = stored(spec.name, None, RESULTS)
-        gains = [
-            median(each.default_cost for each in everyone) / ours.cost
-            for ours in stored(spec.name, name, RESULTS)
-        ]
+        gains = [default_cost / each.cost for each in results if each.configurator == name]
         digits = 2 if spec.objective == "runtime" else 3
         seeds = ", ".join(f"{gain:.{digits}f}" for gain in gains)
         cells.append(f"{median(gains):.{digits}f}× ({seeds})" if gains else "–")

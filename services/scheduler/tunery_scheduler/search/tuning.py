@@ -54,7 +54,6 @@ class Tuning:
         self.runtime = self.scoring.runtime
         self.cutoff = spec.cutoff or math.inf
         self.failure_cost = self.scoring.failure_cost
-        self.has_features = spec.features is not None
         self.rng = np.random.default_rng([spec.seed, 2])
         self.random = random.Random(spec.seed)
         """For single draws, at which numpy is slow."""

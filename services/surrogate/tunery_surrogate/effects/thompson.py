@@ -12,7 +12,6 @@ WILD_CHANGES = 0.3
 BOLDNESS_OF_THE_MODEL = 5
 """Boldness beyond this goes into wild changes, as the model has run out of doubts."""
 RISK_SPREAD = 1.2
-LEAST_GAIN = 0.0
 
 
 def proposals(
@@ -41,7 +40,8 @@ def proposals(
     risks = np.take_along_axis(risks, order, axis=1)
     is_taken = np.zeros(shape, bool)
     np.put_along_axis(is_taken, order, risks.cumsum(axis=1) - risks <= allowance, axis=1)
-    is_taken &= gain >= np.minimum(LEAST_GAIN, gain.max(axis=1, keepdims=True))
+    # Only changes that are hoped to gain, or else the least bad one.
+    is_taken &= gain >= np.minimum(0, gain.max(axis=1, keepdims=True))
 
     chosen = moves.values[choice, parameters]
     # Parameters that a change switches on start from their defaults or from their own draws.
