@@ -10,9 +10,10 @@ from typing import TYPE_CHECKING, Any
 from pydantic import ValidationError
 
 from tunery.folder import JobFolder
-from tunery.local_jobs import default_folder, resume_job, run_job, validate_configuration
+from tunery.local_jobs import default_folder, resume_job, run_job
 from tunery.progress import progress_display
 from tunery.summary import failure_text
+from tunery.validation import validate_configuration
 from tunery.warm_start import warm_started
 from tunery_core.errors import InputError, TuneryError
 from tunery_core.quantities import parse_duration

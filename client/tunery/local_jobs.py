@@ -1,4 +1,4 @@
-"""Running, resuming and validating a job on this machine: what the command line and Python have in common."""
+"""Running and resuming a job on this machine: what the command line and Python have in common."""
 
 import logging
 import os
@@ -7,12 +7,11 @@ from collections.abc import Iterable, Sequence
 from datetime import datetime
 from pathlib import Path
 
-from tunery.embedded import Watcher, follow, run_aside, runner_for, services
+from tunery.embedded import Watcher, follow, runner_for, services
 from tunery.folder import JobFolder
-from tunery_core.errors import InputError, TuneryError
-from tunery_proto.base import Values
+from tunery_core.errors import InputError
 from tunery_proto.files import Instance
-from tunery_proto.jobs import Budget, Comparison, ConfiguratorChoice, JobSpec, JobState, JobStatus
+from tunery_proto.jobs import Budget, JobSpec, JobState, JobStatus
 from tunery_proto.runs import RunStatus
 from tunery_runner.machine import usable_cores
 from tunery_scheduler.configurators.base import load_configurator
@@ -42,7 +41,7 @@ def _changed_instances(instances: Sequence[Instance]) -> dict[int, str]:
     return changed
 
 
-def _check_instances(spec: JobSpec, runs: Iterable[RunEntry]) -> None:
+def check_instances(spec: JobSpec, runs: Iterable[RunEntry]) -> None:
     """Runs on an instance before and after a change do not compare. One without runs may be mended."""
     changed = {"search": _changed_instances(spec.train), "test": _changed_instances(spec.test)}
     for run in runs if any(changed.values()) else ():
@@ -94,7 +93,7 @@ def resume_job(
         with folder.decoding():
             stored = journal.job(folder.job_in(journal))
             spec = journal.spec(stored.number)
-        _check_instances(spec, journal.runs(stored.number))
+        check_instances(spec, journal.runs(stored.number))
         if workers or mix_cpu_models:
             changes = {
                 "workers": workers or spec.workers,
@@ -106,26 +105,3 @@ def resume_job(
             if more or stored.status.state.ended:
                 scheduler.extend(stored.status.job, more)
             return follow(scheduler, stored.status.job, watch)
-
-
-def validate_configuration(
-    spec: JobSpec, values: Values, repetitions: int = 1, watch: Watcher | None = None
-) -> tuple[Comparison, JobStatus]:
-    """The default beside `values` on every test instance, or on the training instances if there are none."""
-    _check_instances(spec, runs=())
-    instances = spec.test or spec.train
-    changes: dict[str, object] = {
-        "train": instances,
-        "test": (),
-        "features": None,
-        "initial": ({}, values),
-        "discrete": False,
-        "budget": Budget(runs=2 * repetitions * len(instances)),
-        "configurator": ConfiguratorChoice(name="given", settings={"repetitions": repetitions}),
-    }
-    status = run_aside(spec.model_copy(update=changes), watch).status
-    if status.train is None:
-        raise TuneryError(
-            f"the validation failed: {status.failure.reason if status.failure else status.verdict}"
-        )
-    return status.train, status

@@ -12,12 +12,29 @@ from tunery_proto.jobs import JobState, JobStatus
 FIRST_LINE_SECONDS = 2.0
 LONGEST_SILENCE_SECONDS = 300.0
 
+Describer = Callable[[JobStatus], list[str]]
+
+
+def describe(status: JobStatus) -> list[str]:
+    if status.waiting:
+        return [f"waiting: {status.waiting}"]
+    if status.state is JobState.TESTING:
+        return [f"testing the default and the best on unseen instances: {counted(status.test_runs, 'run')}"]
+    budget = f"{status.progress:.0%} of the budget, {counted(status.runs, 'run')}"
+    budget += f", {counted(status.configurations, 'configuration')}"
+    return [budget + _time_left(status), f"incumbent: {_incumbent(status)}"]
+
+
+def describe_measuring(status: JobStatus) -> list[str]:
+    """For a check or a validation, which makes a fixed number of runs and searches for nothing."""
+    return [f"{status.runs:,} of {counted(status.budget.runs or 0, 'run')}{_time_left(status)}"]
+
 
 @contextmanager
-def progress_display() -> Iterator[Callable[[JobStatus], None]]:
+def progress_display(describe: Describer = describe) -> Iterator[Callable[[JobStatus], None]]:
     """Gives the function to call with each new status."""
     if not sys.stderr.isatty():
-        yield _PlainLines().show
+        yield _PlainLines(describe).show
         return
 
     from rich.console import Console, Group
@@ -34,16 +51,10 @@ def progress_display() -> Iterator[Callable[[JobStatus], None]]:
         yield show
 
 
-def describe(status: JobStatus) -> list[str]:
-    if status.waiting:
-        return [f"waiting: {status.waiting}"]
-    if status.state is JobState.TESTING:
-        return [f"testing the default and the best on unseen instances: {counted(status.test_runs, 'run')}"]
-    budget = f"{status.progress:.0%} of the budget, {counted(status.runs, 'run')}"
-    budget += f", {counted(status.configurations, 'configuration')}"
-    if 0.01 < status.progress < 1:
-        budget += f", about {format_duration(round(status.wall_seconds * (1 / status.progress - 1)))} left"
-    return [budget, f"incumbent: {_incumbent(status)}"]
+def _time_left(status: JobStatus) -> str:
+    if not 0.01 < status.progress < 1:
+        return ""
+    return f", about {format_duration(round(status.wall_seconds * (1 / status.progress - 1)))} left"
 
 
 def _incumbent(status: JobStatus) -> str:
@@ -62,7 +73,8 @@ def _incumbent(status: JobStatus) -> str:
 class _PlainLines:
     """The pauses between lines grow with the job's age, so that a log of two days stays short."""
 
-    def __init__(self) -> None:
+    def __init__(self, describe: Describer) -> None:
+        self._describe = describe
         self._began = time.monotonic()
         self._next = FIRST_LINE_SECONDS
         self._told: set[str] = set()
@@ -75,4 +87,4 @@ class _PlainLines:
         age = time.monotonic() - self._began
         if age >= self._next:
             self._next = age + min(max(5.0, age / 4), LONGEST_SILENCE_SECONDS)
-            print("; ".join(describe(status)), file=sys.stderr, flush=True)
+            print("; ".join(self._describe(status)), file=sys.stderr, flush=True)

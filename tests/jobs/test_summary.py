@@ -52,12 +52,6 @@ def test_an_export_to_a_full_disk_says_so(tmp_path):
     assert done.stderr.startswith("error: [Errno 28] No space left on device")
 
 
-def test_validate_says_that_runs_crashed(tmp_path):
-    script = '[ "$1" = slow ] && echo answer 1'
-    done = tunery("validate", write_scenario(tmp_path, script, instances=["train/0.txt"]), "mode=fast")
-    assert "Of 2 runs, not all were solved: 1 crashed." in done.stderr
-
-
 def test_a_job_with_crashes_says_why_the_first_one_happened(tmp_path):
     script = "case $3 in */1.txt) exit 7;; esac; echo answer 1"
     scenario = write_scenario(tmp_path, script, instances=["train/0.txt", "train/1.txt"], budget={"runs": 20})

@@ -1,5 +1,6 @@
 """`tunery export` and `tunery validate`: what can be done with a job's folder."""
 
+import shlex
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -49,14 +50,16 @@ def validate(
 ) -> None:
     """Run a configuration beside the default on the test set."""
     from tunery.folder import JobFolder
-    from tunery.local_jobs import validate_configuration
-    from tunery.progress import progress_display
-    from tunery.summary import costs_text
+    from tunery.progress import describe_measuring, progress_display
+    from tunery.validation import (
+        describe_unsolved,
+        describe_validation,
+        is_the_default,
+        validate_configuration,
+    )
     from tunery_core.errors import InputError
     from tunery_core.scenario import load_scenario
-    from tunery_core.wording import counted
     from tunery_proto.base import Values
-    from tunery_scheduler.jobs.verdict import evidence, gain
 
     if stray := next((each for each in settings or () if "=" not in each), None):
         raise InputError(f"'{stray}' is not a setting", "Write it as NAME=VALUE.")
@@ -68,18 +71,18 @@ def validate(
         spec = load_scenario(source).spec
     else:
         raise InputError("there is no configuration to validate", "Add NAME=VALUE, or give a job's folder.")
-    spec = spec.model_copy(update={"workers": workers or spec.workers})
-    with progress_display() as watch:
-        comparison, status = validate_configuration(spec, values, repetitions, watch)
-    if failed := [f"{count} {name}" for name, count in status.statuses.items() if name != "solved"]:
-        print(
-            f"note: Of {counted(status.runs, 'run')}, not all were solved: {', '.join(failed)}.",
-            file=sys.stderr,
+    name = "given configuration" if settings else "search's best"
+    if is_the_default(spec, values):
+        raise InputError(
+            f"there is nothing to compare: the {name} is the default",
+            f"Change an active parameter: tunery validate {shlex.quote(str(source))} NAME=VALUE",
         )
+    spec = spec.model_copy(update={"workers": workers or spec.workers})
+    with progress_display(describe_measuring) as watch:
+        comparison, record = validate_configuration(spec, values, repetitions, watch)
+    for note in describe_unsolved(record, name):
+        print(f"note: {note}", file=sys.stderr)
     if as_json:
         print(comparison.model_dump_json(indent=2))
-        return
-    runs = counted(comparison.pairs, "test run" if spec.test else "training run")
-    print(f"It is {gain(comparison, spec)} on {runs} ({evidence(comparison)}).")
-    print(f"The gain is {'' if comparison.significant else 'not '}significant:", end=" ")
-    print(costs_text(comparison, spec.objective == "runtime") + ".", *status.notices, sep="\n")
+    else:
+        print(*describe_validation(comparison, record, spec, name), *record.status.notices, sep="\n")
