@@ -20,13 +20,13 @@ def check(
     as_json: AsJson = False,
 ) -> None:
     """Try a scenario's default, and suggest a cutoff and a budget."""
-    from tunery.checking import check_scenario, describe_check
-    from tunery.progress import progress_display
+    from tunery.checking.check import check_scenario, describe_check
+    from tunery.progress import describe_measuring, progress_display
     from tunery.summary import failure_text
     from tunery_core.scenario import load_scenario
 
     loaded = load_scenario(scenario, configurator=configurator, workers=workers)
-    with progress_display() as watch:
+    with progress_display(describe_measuring) as watch:
         checked = check_scenario(loaded, instances, watch)
     print(checked.model_dump_json(indent=2) if as_json else describe_check(checked, loaded.spec))
     if checked.failure:
