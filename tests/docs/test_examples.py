@@ -10,7 +10,8 @@ import pytest
 from markdown_it import MarkdownIt
 
 from benchmarks.instances import set_cover, write_instances
-from tests.support.commands import PROJECT, TUNERY
+from tests.support.commands import PROJECT, TUNERY, program, tunery_json
+from tests.support.scenarios import write
 from tests.support.toy import SPACE, write_scenario
 
 
@@ -72,9 +73,17 @@ def test_the_commands_for_jobs(tmp_path):
     assert (tmp_path / "runs.csv").read_text().startswith("configuration,instance,seed,status,cost")
 
 
+def test_the_recipe_for_a_solver_without_a_preset(tmp_path):
+    program("glpsol")
+    (recipe,) = (block for block in blocks("docs/targets.md", "yaml") if "glpsol" in block)
+    problem = "Maximize\n obj: 3 x\nSubject To\n c: 2 x <= 5\nGeneral\n x\nEnd\n"
+    files = {"scenario.yaml": recipe, "instances/train/a.lp": problem, "instances/test/b.lp": f"{problem}\n"}
+    assert tunery_json("check", write(tmp_path, files))["runs"][0]["answer"] == "6"
+
+
 def test_the_python_example_gets_near_the_minimum(tmp_path):
-    (program,) = blocks("docs/jobs.md", "python")
-    (tmp_path / "example.py").write_text(program + "assert abs(result.best['x'] - 3) < 1\n")
+    (example,) = blocks("docs/jobs.md", "python")
+    (tmp_path / "example.py").write_text(example + "assert abs(result.best['x'] - 3) < 1\n")
     done = subprocess.run([sys.executable, "example.py"], cwd=tmp_path, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
     assert "cpu_seconds" in done.stdout
