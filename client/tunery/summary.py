@@ -32,10 +32,10 @@ def failure_text(failure: Failure) -> str:
     return "\n".join(lines)
 
 
-def costs_text(comparison: Comparison, runtime: bool) -> str:
-    unit = " s" if runtime else ""
-    costs = {"default": comparison.default, "best": comparison.best}
-    digits = 3 if runtime else 6
+def _costs_text(comparison: Comparison, status: JobStatus) -> str:
+    digits, unit = (3, " s") if status.objective == "runtime" else (6, "")
+    is_default = status.search_best == status.default and comparison.default is not None
+    costs = {"default": comparison.default, "best": None if is_default else comparison.best}
     return ", ".join(f"{name} {cost:.{digits}g}{unit}" for name, cost in costs.items() if cost is not None)
 
 
@@ -50,7 +50,7 @@ def _lines(status: JobStatus) -> list[str]:
         f" {format_duration(status.wall_seconds)} on the clock",
     ]
     if status.test:
-        costs = costs_text(status.test, status.objective == "runtime")
+        costs = _costs_text(status.test, status)
         effort = f"{counted(status.test_runs, 'run')}, {format_duration(status.test_seconds)}"
         lines.append(f"test     {costs} ({effort})")
     lines += [f"{'best' if not row else '':9}{change}" for row, change in enumerate(_changes(status))]

@@ -55,8 +55,11 @@ def validate_configuration(
 def describe_validation(comparison: Comparison, record: JobRecord, spec: JobSpec, name: str) -> Iterator[str]:
     """`name` is what to call the configuration, after "the"."""
     runs = counted(comparison.pairs, "test run" if spec.test else "training run")
+    result = "no result" if comparison.best is None else f"a mean of {_cost_text(comparison.best, spec)}"
+    if spec.space.has_default and len(record.configurations) == 1:
+        yield f"The {name} is the default, which has {result} on {runs}. Add NAME=VALUE to compare another."
+        return
     if not spec.space.has_default:
-        result = "no result" if comparison.best is None else f"a mean of {_cost_text(comparison.best, spec)}"
         yield f"The {name} has {result} on {runs}. The space has no default to compare it with."
         return
     # A comparison only tests for a gain. A loss is the default's gain.

@@ -48,10 +48,11 @@ def test_the_default_is_not_compared_with_itself(tmp_path):
     )
     tunery("run", scenario, "--out", tmp_path / "job")
     (tmp_path / "calls").unlink()
-    for arguments in ([tmp_path / "job"], [scenario, "mode=slow", "x=0.50", "y=7"]):
-        error = tunery("validate", *arguments, status=2).stderr
-        assert "there is nothing to compare" in error and "NAME=VALUE" in error
+    error = tunery("validate", scenario, "mode=slow", "x=0.50", "y=7", status=2).stderr
+    assert "there is nothing to compare" in error and "NAME=VALUE" in error
     assert not (tmp_path / "calls").exists()
+    told = tunery("validate", tmp_path / "job").stdout
+    assert told.startswith("The search's best is the default, which has a mean of ") and "×" not in told
 
 
 def test_without_a_default_only_the_configuration_is_measured(tmp_path):

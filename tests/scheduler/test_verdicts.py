@@ -163,3 +163,13 @@ def test_best_is_what_the_verdict_advises_and_the_searchs_choice_is_kept(holds):
     assert status.verdict.startswith("The best configuration is" if holds else "Keep the default")
     assert status.search_best["x"] < status.default["x"]
     assert status.best == (status.search_best if holds else status.default)
+
+
+def test_a_gain_that_rests_on_a_penalty_says_so():
+    def end_run(job, flight):
+        x = values_of(job, flight)["x"]
+        is_stuck = job.phase == "test" and x == 0.5 and flight.pending.pair.instance == 3
+        solve(job, flight, 1000 if is_stuck else 1 + 10 * x)
+
+    status = job_status(drive(started(test=instances(10, "test"), budget=Budget(runs=200)), end_run))
+    assert status.notices == ("The default left 1 test run unsolved. Each counts as 10× the cutoff.",)

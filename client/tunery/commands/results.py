@@ -72,9 +72,9 @@ def validate(
     else:
         raise InputError("there is no configuration to validate", "Add NAME=VALUE, or give a job's folder.")
     name = "given configuration" if settings else "search's best"
-    if is_the_default(spec, values):
+    if settings and is_the_default(spec, values):
         raise InputError(
-            f"there is nothing to compare: the {name} is the default",
+            "there is nothing to compare: the given configuration is the default",
             f"Change an active parameter: tunery validate {shlex.quote(str(source))} NAME=VALUE",
         )
     spec = spec.model_copy(update={"workers": workers or spec.workers})

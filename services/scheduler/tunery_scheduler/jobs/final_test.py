@@ -42,9 +42,9 @@ class FinalTest:
         spec, tuning = self._spec, finished.tuning
         if not spec.test or finished.failure or finished.halted:
             return False
-        rivals = [tuning.default, tuning.incumbent] if self._space.has_default else [tuning.incumbent]
+        rivals = [tuning.default, tuning.candidate] if self._space.has_default else [tuning.candidate]
         budget = spec.test_budget or _share_of(tuning.ledger.budget)
-        if tuning.incumbent is tuning.default:
+        if tuning.candidate is tuning.default:
             budget = budget.model_copy(update={"runs": min(budget.runs or WANTED_PAIRS, WANTED_PAIRS)})
         initial = tuple(self._space.values(rival.vector) for rival in rivals)
         test = spec.model_copy(update={"train": spec.test, "test": (), "initial": initial, "budget": budget})
@@ -52,7 +52,7 @@ class FinalTest:
         self.search = Search(test, self._space, program, self._salt)
         for run in self.earlier:
             configuration = self.search.tuning.configuration(run.configuration.vector)
-            self.search.recall(configuration, run.pair, run.outcome, charged=run.best is tuning.incumbent)
+            self.search.recall(configuration, run.pair, run.outcome, charged=run.best is tuning.candidate)
         self.search.tuning.ledger.elapsed = self.elapsed
         return True
 

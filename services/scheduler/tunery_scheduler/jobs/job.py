@@ -12,6 +12,7 @@ from tunery_proto.base import Document
 from tunery_proto.jobs import Budget, Incumbent, JobSpec, JobState
 from tunery_proto.runs import RunResult, RunStatus
 from tunery_proto.surrogate import Answer
+from tunery_proto.target import CommandTarget
 from tunery_scheduler.configurators.base import load_configurator
 from tunery_scheduler.jobs.final_test import EarlierRun, FinalTest
 from tunery_scheduler.journal.entries import Event, Kind, Phase, RunEntry
@@ -55,6 +56,14 @@ class Job:
     def active(self) -> Search:
         """The search that runs are made for now."""
         return self.final_test.search or self.search
+
+    @property
+    def searches(self) -> list[Search]:
+        return [each for each in (self.search, self.final_test.search) if each]
+
+    @property
+    def has_checker(self) -> bool:
+        return isinstance(self.spec.target, CommandTarget) and self.spec.target.checker is not None
 
     @property
     def phase(self) -> Phase:
@@ -105,7 +114,7 @@ class Job:
         is_new = configuration.number is None
         self.active.land(self.now, flight, outcome)
         if self.phase == "test":
-            best = self.search.tuning.incumbent
+            best = self.search.tuning.candidate
             self.final_test.earlier.append(EarlierRun(best, configuration, flight.pending.pair, outcome))
         self.sequence += 1
         self.new_runs.append(

@@ -81,7 +81,7 @@ def _take_run(job: Job, entry: RunEntry, replayed: bool) -> None:
     outcome = Outcome(RunStatus(entry.status), entry.seconds, entry.quality, entry.answer, failure)
     if entry.phase == "test":
         configuration = tuning.history.configurations[entry.configuration]
-        job.final_test.earlier.append(EarlierRun(tuning.incumbent, configuration, pair, outcome))
+        job.final_test.earlier.append(EarlierRun(tuning.candidate, configuration, pair, outcome))
         job.final_test.elapsed = entry.at
     elif replayed:
         job.search.land(entry.at, _flight(job, entry.run), outcome)

@@ -2,14 +2,11 @@
 
 from tunery_core.command_line import recommended_command
 from tunery_core.comparison import compare_paired
-from tunery_core.wording import counted
 from tunery_proto.jobs import Comparison, JobState, JobStatus
-from tunery_proto.runs import RunStatus
 from tunery_proto.simulation import SimulatedTarget
-from tunery_proto.target import CommandTarget
 from tunery_scheduler.jobs.job import Job
+from tunery_scheduler.jobs.remarks import remarks, remarks_on_test
 from tunery_scheduler.jobs.verdict import verdict
-from tunery_scheduler.search.engine import Search
 from tunery_scheduler.search.history import Configuration
 from tunery_scheduler.search.pairs import Pair
 from tunery_scheduler.search.tuning import Tuning
@@ -17,7 +14,8 @@ from tunery_scheduler.search.tuning import Tuning
 
 def job_status(job: Job) -> JobStatus:
     tuning, test = job.search.tuning, job.final_test.search
-    best = tuning.incumbent
+    trial = _nominee_trial(job)
+    best = tuning.nominee if trial and trial.significant else tuning.incumbent
     caught = _is_caught(job)
     chosen = job.space.values((tuning.default if caught else best).vector)
     # The ledger's clock moves only with events, which may be hours apart.
@@ -44,8 +42,8 @@ def job_status(job: Job) -> JobStatus:
         test=_comparison(job, test.tuning, tuning.default if caught else best) if test else None,
         test_runs=test.tuning.ledger.runs if test else 0,
         test_seconds=test.tuning.ledger.seconds if test else 0,
-        answers_checked=job.search.referee.has_heard_answers or _has_checker(job),
-        notices=(*job.notices, *_remarks(job)),
+        answers_checked=job.search.referee.has_heard_answers or job.has_checker,
+        notices=(*job.notices, *remarks(job), *remarks_on_test(job, trial, best)),
         failure=job.active.failure,
     )
     if not job.state.ended:
@@ -59,8 +57,12 @@ def job_status(job: Job) -> JobStatus:
     return status.model_copy(update={"best": advised, "verdict": text, "command": command})
 
 
-def _searches(job: Job) -> list[Search]:
-    return [each for each in (job.search, job.final_test.search) if each]
+def _nominee_trial(job: Job) -> Comparison | None:
+    """The search would not vouch for it, so only a proof makes it the best."""
+    tuning, test = job.search.tuning, job.final_test.search
+    if test is None or tuning.candidate is tuning.incumbent or not job.state.ended:
+        return None
+    return _comparison(job, test.tuning, tuning.nominee)
 
 
 def _is_caught(job: Job) -> bool:
@@ -68,7 +70,7 @@ def _is_caught(job: Job) -> bool:
     tuning = job.search.tuning
     if tuning.incumbent is tuning.default and job.space.has_default:
         return False
-    return any(each.tuning.configuration(tuning.incumbent.vector).wrong_runs for each in _searches(job))
+    return any(each.tuning.configuration(tuning.incumbent.vector).wrong_runs for each in job.searches)
 
 
 def _last_given(tuning: Tuning) -> Configuration:
@@ -101,46 +103,3 @@ def _lost_unfinished(loser: Configuration, winner: Configuration) -> list[Pair]:
         for pair, run in loser.results.items()
         if run.capped and winner.has_measured(pair) and run.cost > winner.results[pair].cost
     ]
-
-
-def _has_checker(job: Job) -> bool:
-    return isinstance(job.spec.target, CommandTarget) and job.spec.target.checker is not None
-
-
-def _unconfirmed_instances(job: Job) -> int:
-    """A setting that gives up early gains the most just where the default runs out of time."""
-    test = job.final_test.search
-    if test is None or _has_checker(job):
-        return 0
-    instances = {pair.instance for pair in test.tuning.initial[0].measured}
-    return sum(map(test.referee.is_unverified, instances))
-
-
-def _remarks(job: Job) -> list[str]:
-    tuning, remarks = job.search.tuning, []
-    if job.search.exhausted and job.search.searches and tuning.ledger.can_start:
-        remarks.append("The search ended before its budget: it has nothing new left to try.")
-    if wrong := sum(each.tuning.default.wrong_runs for each in _searches(job)):
-        whose = "The default itself" if job.space.has_default else "The first configuration"
-        remarks.append(f"{whose} gave {counted(wrong, 'wrong answer')}.")
-    if job.state.ended and (unconfirmed := _unconfirmed_instances(job)):
-        remarks.append(
-            f"On {counted(unconfirmed, 'test instance')} only the best answered, so nothing confirms it there."
-            " Give known answers or a checker."
-        )
-    if wrong := len(tuning.history.disqualified):
-        remarks.append(f"{counted(wrong, 'configuration')} gave a wrong answer and cannot win.")
-    if (
-        job.state.ended
-        and tuning.runtime
-        and tuning.ledger.runs
-        and not tuning.history.statuses[RunStatus.SOLVED]
-    ):
-        statuses = tuning.history.statuses
-        limit = (
-            "memory"
-            if statuses[RunStatus.MEMOUT] > statuses[RunStatus.TIMEOUT]
-            else "the cutoff or the budget"
-        )
-        remarks.append(f"No run was solved. Raise {limit}, or use easier instances.")
-    return remarks

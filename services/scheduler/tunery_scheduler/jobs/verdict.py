@@ -35,6 +35,12 @@ def verdict(status: JobStatus, spec: JobSpec, has_default: bool, caught: bool) -
     return _with_caveat(text, status, spec), advised
 
 
+def unproven_nominee(comparison: Comparison, spec: JobSpec, is_wrong: bool) -> str:
+    if is_wrong:
+        return "The default's closest rival gave a wrong answer on a test instance."
+    return f"The default's closest rival showed no significant gain: it was {_figures(comparison, spec, 'test')}."
+
+
 def _from_test(comparison: Comparison, spec: JobSpec) -> tuple[str, bool]:
     figures = _figures(comparison, spec, "test")
     if comparison.significant:

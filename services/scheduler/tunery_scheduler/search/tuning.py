@@ -50,7 +50,7 @@ class Tuning:
         self.workers = 0
         """How many runs can be in flight. It changes as runners come and go."""
         self.default = self.history.default
-        self.incumbent = self.default
+        self.incumbent = self.nominee = self.default
         self.initial = [self.configuration(space.vector(values)) for values in spec.initial]
         """The user's configurations to try first."""
         self.flights = Flights(self.history, self.ledger, self.scoring, salt)
@@ -119,9 +119,20 @@ class Tuning:
 
     def announce(self, configuration: Configuration) -> None:
         """Make this the job's answer from now on. One that is disqualified or was never measured is ignored."""
-        eligible = configuration is self.default or (
-            configuration.measured and not configuration.disqualified
-        )
-        if eligible and configuration is not self.incumbent:
+        if self._is_eligible(configuration) and configuration is not self.incumbent:
             self.incumbent = configuration
             self._agenda.incumbents.append(configuration)
+
+    def nominate(self, configuration: Configuration) -> None:
+        """If the default stays, the final test tries this one, and it becomes the answer if its gain is proven."""
+        self.nominee = configuration if self._is_eligible(configuration) else self.default
+
+    @property
+    def candidate(self) -> Configuration:
+        """The one for the final test."""
+        return self.nominee if self.incumbent is self.default and self.space.has_default else self.incumbent
+
+    def _is_eligible(self, configuration: Configuration) -> bool:
+        return configuration is self.default or bool(
+            configuration.measured and not configuration.disqualified
+        )
