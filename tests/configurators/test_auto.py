@@ -201,6 +201,33 @@ def test_a_race_that_loses_its_favourite_remembers_which_rival_crashed(monkeypat
     assert not switched_on(job_status(job).search_best)
 
 
+@pytest.mark.parametrize(("gain", "wins"), [(1, True), (0.1, False)])
+def test_a_race_without_a_whole_round_still_ends_on_the_models_last_word(gain, wins, monkeypatch):
+    async def race_only(_, tuning):
+        stale, favourite = (tuning.configuration(tuning.space.vector({name: "on"})) for name in ("p1", "p2"))
+        for each in (stale, favourite):
+            await tuning.start(each, tuning.pairs[0])
+        tuning.announce(stale)
+        rivals = {tuning.default: Standing(gain, 0.2), stale: Standing(2, 0.2)}
+        await ClosingRace(tuning, Belief(favourite, rivals, unseen=Outlook(math.log(10), 0))).run()
+
+    monkeypatch.setattr(Auto, "search", race_only)
+    job = play(
+        simulated_spec("auto", space=SWITCHES, train=INSTANCES, test=(), budget=Budget(runs=3)), lambda *_: 10
+    )
+    assert switched_on(job_status(job).search_best) == ({"p2"} if wins else set())
+    assert switched_on(job.space.values(job.search.tuning.nominee.vector)) == {"p2"}
+
+
+def test_it_seldom_takes_luck_for_a_gain_where_runs_are_very_noisy_and_settings_hardly_matter():
+    def seconds(values, instance, seed):
+        luck = random.Random(f"{values}{instance}{seed}").lognormvariate(0, 1)
+        return 10 * 1.01 ** len(switched_on(values)) * luck
+
+    choices = [tuned(seconds, seed=seed, budget=Budget(solver_time=1650)) for seed in range(20)]
+    assert sum(len(switched_on(each)) >= 5 for each in choices) <= 2
+
+
 def test_added_budget_goes_to_the_search_and_not_to_the_old_race():
     def seconds(values, instance, seed):
         return 10 * 0.9 ** len(switched_on(values) & {"p1", "p2"}) * noise(values, instance, seed) ** 3

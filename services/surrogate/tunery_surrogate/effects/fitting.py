@@ -15,6 +15,8 @@ from tunery_surrogate.effects.traits import Traits
 
 LEVEL_VARIANCE = 1.44
 CENTRE_VARIANCE = 2.0
+QUIETEST = -0.4
+"""An instance's log noise beside the usual one. Trusted more, it would teach the model its own quirks."""
 DAMPING = 0.2
 ROUNDING = 3e-5
 """A share of each run's variance is added as noise, or single precision could fail to factorise."""
@@ -50,7 +52,9 @@ class Fit:
     @property
     def noises(self) -> Floats:
         """On each instance."""
-        return np.asarray(np.maximum(self.noise * np.exp(self.traits.noises), LEAST_NOISE))
+        return np.asarray(
+            np.maximum(self.noise * np.exp(np.maximum(self.traits.noises, QUIETEST)), LEAST_NOISE)
+        )
 
     def adopt(self, scales: Scales, traits: Traits) -> None:
         self._revise_capped()

@@ -17,11 +17,15 @@ def learn(fit: Fit, rng: np.random.Generator | None) -> None:
     # The expected harm is a mean, which pulls on the effects' scales and on its own share of them.
     pulls = fit.kernel.harms * ((fit.weights * fit.loadings) @ fit.points.distances)
     gain[: len(pulls)] += pulls
+    gain[fit.scales.place("all")] += pulls.sum()
     harm = fit.scales.place("harm")
     complexity[harm] = ((fit.whitening @ (fit.likeness.harm * fit.loadings)) ** 2).sum() / 2
     gain[harm] = pulls.sum() + complexity[harm]
 
-    traits = Traits(_loadings(fit), _noises(fit)) if fit.ingredients.traits else fit.traits
+    hardness = fit.hardness.at(fit.levels)
+    traits = (
+        Traits(_loadings(fit, hardness), _noises(fit, hardness)) if fit.ingredients.traits else fit.traits
+    )
     fit.adopt(fit.scales.moved(gain, complexity, rng), traits)
 
 
@@ -45,18 +49,19 @@ def covariance_slopes(fit: Fit, matrix: Numbers) -> Floats:
         np.bincount(fit.axes.owners, np.einsum("rc,rc->c", part @ runs, runs), fit.scales.parameters)
         for part, runs in ((common, kernel.common), (specific, kernel.specific))
     )
+    general["all"] = of_common.sum() + of_specific.sum()
     return np.concatenate([of_common + of_specific, of_specific, [general[name] for name in GENERAL]])
 
 
-def _noises(fit: Fit) -> Floats:
+def _noises(fit: Fit, hardness: Floats) -> Floats:
     """Failures are left out: an instance that shows them must not be written off as noisy."""
     gain = fit.noises**2 * np.bincount(fit.data.instances, fit.weights**2 * ~fit.data.failed)
     complexity = fit.noises**2 * np.bincount(fit.data.instances, fit.precisions * ~fit.data.failed)
-    curvatures, hardness = 2 * np.maximum(gain, complexity), fit.hardness.at(fit.levels)
+    curvatures = 2 * np.maximum(gain, complexity)
     return revised(fit.traits.noises, gain - complexity, curvatures, hardness, NOISE_SPREADS)
 
 
-def _loadings(fit: Fit) -> Floats:
+def _loadings(fit: Fit, hardness: Floats) -> Floats:
     """An instance feels more than was thought if its residuals follow the fitted effects."""
     instances = fit.data.instances
     effects = fit.values - fit.levels[instances] - fit.variances * fit.weights
@@ -65,6 +70,4 @@ def _loadings(fit: Fit) -> Floats:
     # The degrees of freedom that the fit spends on each instance, less the one for its level.
     complexity = np.maximum(np.bincount(instances, 1 - fit.variances * fit.precisions) - 1, 0)
     curvatures = np.bincount(instances, (effects - usual[instances]) ** 2 * fit.precisions) + 2 * complexity
-    return revised(
-        fit.traits.loadings, gain - complexity, curvatures, fit.hardness.at(fit.levels), LOADING_SPREADS
-    )
+    return revised(fit.traits.loadings, gain - complexity, curvatures, hardness, LOADING_SPREADS)

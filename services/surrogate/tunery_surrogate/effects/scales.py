@@ -7,10 +7,11 @@ import numpy as np
 from tunery_core.arrays import Floats
 
 # What is believed before any run: a typical value, and the standard deviation of its logarithm.
-ALL_EFFECTS = (0.7, 0.85)
+ALL_EFFECTS = (1.5, 0.45)
 """Of all parameters together, in log cost."""
 SPECIFIC = (1.0, 1.2)
 GENERAL = {
+    "all": (1.0, 0.7),  # a factor on every effect: where none shows, luck must not pass for many small ones
     "harm": (0.2, 0.9),  # what a change costs on average, as a share of its parameter's scale
     "joint": (0.3, 0.6),
     "reach": (1.1, 0.6),
@@ -18,12 +19,12 @@ GENERAL = {
     "own": (0.25, 0.6),
     "noise": (0.4, 0.7),
 }
-TAIL = 1.1
+TAIL = 0.8
 """Few parameters matter, but those a lot: this far above the typical effect, the prior's pull fades."""
 LARGEST_EFFECT = 2.7
 LEAST_NOISE = 0.03
 RATE = 1.3
-WANDERING = 0.4
+WANDERING = 0.12
 """Scales are shaken by this share of their uncertainty, so that no parameter is written off for good."""
 
 
@@ -42,7 +43,7 @@ class Scales:
 
     @property
     def effects(self) -> Floats:
-        return np.exp(self.logs[: self.parameters])
+        return np.exp(self.logs[: self.parameters]) * self["all"]
 
     @property
     def specific_effects(self) -> Floats:
@@ -65,7 +66,7 @@ class Scales:
         logs = self.logs + np.clip(RATE * (fit - complexity - precision * offsets) / curvature, -1, 1)
         if rng:
             logs[:count] += WANDERING * rng.standard_normal(count) / np.sqrt(curvature[:count])
-        logs[:count] = np.minimum(logs[:count], np.log(LARGEST_EFFECT))
+        logs[:count] = np.minimum(logs[:count], np.log(LARGEST_EFFECT) - logs[self.place("all")])
         logs[-1] = max(logs[-1], np.log(LEAST_NOISE))
         return Scales(logs)
 

@@ -11,8 +11,8 @@ from tunery_proto.surrogate import Assessment, Learned
 from tunery_scheduler.search.history import Configuration
 from tunery_scheduler.search.tuning import Tuning
 
-HEAD_START = 5
-"""In standard errors of the gain, for each unit of harm."""
+HEAD_START = (3, 1.5)
+"""In standard errors of the gain, for each unit of harm and of noise."""
 
 
 class Standing(NamedTuple):
@@ -45,7 +45,9 @@ class Belief:
     unseen: Outlook = Outlook(math.inf, 0)  # noqa: RUF009
     pivot: float = 0
     noise: float = 0.5
-    harm: float = 0
+    head_start: float = 0
+    """The default's, because the favourite was picked for looking good. That flatters it most where its gain is
+    uncertain, where changes have mostly done harm, and where runs are noisy."""
     learned: Learned | None = None
 
     @classmethod
@@ -57,6 +59,7 @@ class Belief:
         instances = unpack(assessment.learned.instances).tolist()
         log_times, variances, *_ = seen.T
         spread = (log_times.var() * len(seen) + 1.3) / (len(seen) + 1) + variances.mean()
+        error = rivals.get(tuning.default, Standing()).error
         return cls(
             favourite,
             rivals,
@@ -65,7 +68,7 @@ class Belief:
             Outlook(float(log_times.mean()), float(spread), noise=assessment.noise),
             assessment.pivot,
             assessment.noise,
-            assessment.harm,
+            (HEAD_START[0] * assessment.harm + HEAD_START[1] * assessment.noise) * error,
             assessment.learned,
         )
 
@@ -84,16 +87,11 @@ class Belief:
 
         outlooks = {instance: slowed(outlook) for instance, outlook in self.outlooks.items()}
         return replace(
-            self, favourite=heir, rivals=rivals, outlooks=outlooks, unseen=slowed(self.unseen), harm=0
+            self, favourite=heir, rivals=rivals, outlooks=outlooks, unseen=slowed(self.unseen), head_start=0
         )
 
     def sober_gain(self, default: Configuration) -> float:
-        """Over the default, which gets a head start because the favourite was picked for looking good.
-
-        That flatters it most where its gain is uncertain, and where changes have mostly done harm.
-        """
-        gap, error, _ = self.rivals.get(default, Standing())
-        return gap - HEAD_START * self.harm * error
+        return self.rivals.get(default, Standing()).gap - self.head_start
 
     def seconds(self, instance: int) -> float:
         return math.exp(min(self.outlooks.get(instance, self.unseen).log_time, 700))

@@ -8,6 +8,7 @@ from tunery_scheduler.configurators.auto.belief import Belief, Standing
 from tunery_scheduler.configurators.auto.pacing import seconds_left
 from tunery_scheduler.configurators.auto.standings import Standings
 from tunery_scheduler.configurators.auto.traps import cleared, traps
+from tunery_scheduler.search.flights import Pending
 from tunery_scheduler.search.futures import Future, all_of, first_of
 from tunery_scheduler.search.history import Configuration, Run
 from tunery_scheduler.search.pairs import Pair
@@ -21,8 +22,9 @@ SHARE_BEFORE_DROPPING = 0.33
 """Of the budget that is left. Both are needed to meet a failure that only some instances show."""
 DROP_DEVIATIONS = 1.8
 CAP_FACTOR = 2.5
+TRAP_CAP_GROWTH = 10
 PROOF_DEVIATIONS = 1.5
-GAIN_WORTH_A_RISK = 0.16
+GAIN_WORTH_A_RISK = 0.1
 """The default is left for a gain of so many standard errors, or else for this much, in log cost."""
 
 
@@ -33,33 +35,34 @@ class ClosingRace:
         self._rivals = list(belief.rivals)
         self._met: set[int] = set()
         self._standings = Standings(tuning, belief)
+        self._budget = tuning.ledger.budget
 
     async def run(self) -> None:
         """It ends early if budget is added, which is better spent on searching."""
-        tuning, ledger, budget = self._tuning, self._tuning.ledger, self._tuning.ledger.budget
+        tuning, ledger = self._tuning, self._tuning.ledger
         pairs = deque(self._affordable_pairs())
-        if not self._rivals:
-            tuning.announce(self._belief.favourite)
+        # The budget may end before the first round does.
+        self._judge(may_drop=False)
         settled_at = ledger.progress + SHARE_BEFORE_DROPPING * (1 - ledger.progress)
         rounds: list[Future[list[Run]]] = []
         judged = 0
-        while self._rivals and (pairs or rounds) and ledger.budget is budget:
+        while self._rivals and (pairs or rounds) and ledger.budget is self._budget:
             while pairs and len(rounds) * (1 + len(self._rivals)) < max(1, tuning.workers):
                 rounds.append(self._start_round(self._next_pair(pairs)))
             rounds.remove(ended := await first_of(rounds))
             if self._belief.favourite.disqualified:
-                await self._go_on_without_favourite(ledger.budget is budget)
+                await self._go_on_without_favourite()
                 return
             for run in ended.value[1:]:
                 self._standings.add(run, ended.value[0])
             judged += 1
             self._judge(judged >= ROUNDS_BEFORE_DROPPING and ledger.progress >= settled_at)
 
-    async def _go_on_without_favourite(self, is_still_due: bool) -> None:
+    async def _go_on_without_favourite(self) -> None:
         """Its runs are no yardstick, and its speed would set caps that honest settings cannot meet."""
         self._judge(may_drop=False)
         honest = {each: standing for each, standing in self._standings.now().items() if not each.disqualified}
-        if is_still_due:
+        if self._tuning.ledger.budget is self._budget:
             await ClosingRace(self._tuning, self._belief.among(honest)).run()
 
     def _next_pair(self, pairs: deque[Pair]) -> Pair:
@@ -75,8 +78,19 @@ class ClosingRace:
     def _start_round(self, pair: Pair) -> Future[list[Run]]:
         tuning = self._tuning
         cap = CAP_FACTOR * self._belief.cap(pair.instance, 2) if tuning.runtime else math.inf
-        runs = [tuning.start(each, pair, cap) for each in (self._belief.favourite, *self._rivals)]
-        return tuning.spawn(all_of(runs))
+        is_trap = any(trap.instance == pair.instance for trap in traps(tuning.history))
+        return tuning.spawn(self._round(self._start_runs(pair, cap), pair, cap, is_trap))
+
+    def _start_runs(self, pair: Pair, cap: float) -> list[Pending]:
+        return [self._tuning.start(each, pair, cap) for each in (self._belief.favourite, *self._rivals)]
+
+    async def _round(self, started: list[Pending], pair: Pair, cap: float, is_trap: bool) -> list[Run]:
+        """Wrong answers spoil the model's times on a trap, and a favourite that is capped there has not faced it."""
+        runs = await all_of(started)
+        while is_trap and runs[0].capped and cap < self._tuning.cutoff:
+            cap *= TRAP_CAP_GROWTH
+            runs = await all_of(self._start_runs(pair, cap))
+        return runs
 
     def _affordable_pairs(self) -> list[Pair]:
         tuning, seconds = self._tuning, self._belief.seconds
@@ -91,8 +105,10 @@ class ClosingRace:
 
     def _judge(self, may_drop: bool) -> None:
         now, history = self._standings.now(), self._tuning.history
-        eligible = cleared([self._belief.favourite, *self._rivals], history)
-        self._tuning.announce(_leader({each: now[each] for each in eligible}, history.default))
+        eligible = {each: now[each] for each in cleared([self._belief.favourite, *self._rivals], history)}
+        self._tuning.announce(_leader(eligible, history.default))
+        eligible.pop(history.default, None)
+        self._tuning.nominate(min(eligible, key=eligible.__getitem__, default=history.default))
         if may_drop:
             self._rivals = [
                 each for each in self._rivals if now[each].gap <= DROP_DEVIATIONS * now[each].error

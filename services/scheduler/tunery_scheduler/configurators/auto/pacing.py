@@ -1,4 +1,4 @@
-"""Where a proposal runs, and for how long.
+"""Where a proposal runs.
 
 *Thrifty* runs go where they tell most per second. *Even* runs prefer no instance, in case the cheap ones mislead.
 """
@@ -9,6 +9,7 @@ from collections import Counter
 import numpy as np
 
 from tunery_scheduler.configurators.auto.belief import Belief
+from tunery_scheduler.configurators.auto.caps import CAP_SLACK_SECONDS, Caps
 from tunery_scheduler.configurators.auto.traps import thinned, traps
 from tunery_scheduler.search.history import Configuration
 from tunery_scheduler.search.pairs import Pair
@@ -25,12 +26,6 @@ EVEN_SHARES = (0.25, 1.1)
 """The share of time for even runs, at the start and at the end."""
 PROBE_FACTOR = 1.3
 """A new instance gets so many times a thrifty run's seconds to show that it is cheap."""
-CAP_DEVIATIONS = 0.6
-CAP_FACTOR = 1.05
-CAP_SLACK_SECONDS = 0.003
-MOSTLY_CAPPED = 0.7
-WIDENING = 5
-"""An instance on which only lucky runs end looks quicker than it is, so beyond that share its caps grow."""
 RUNS_BEFORE_DEFAULT = 6
 DEFAULT_CAP_FACTOR = 1.5
 TRAP_SHARE = 0.25
@@ -56,8 +51,7 @@ class Pacing:
         self._even_runs = self._thrifty_runs = 0
         self._seconds_owed_to_even_runs = 0.0
         self._default_caps: dict[int, float] = {}
-        self._capped_shares: dict[int, float] = {}
-        self._runs_seen = 0
+        self._caps = Caps(tuning)
         self._traps: list[Pair] = []
         self._candidates: list[int] = []
         self._chances: list[float] = []
@@ -77,7 +71,7 @@ class Pacing:
         tuning = self._tuning
         ended = (pair.instance for pair, run in tuning.default.results.items() if not run.capped)
         self._default_caps |= dict.fromkeys(ended, math.inf)
-        self._follow_capped_shares()
+        self._caps.update()
         self._traps = traps(tuning.history)
         self._candidates = list(belief.outlooks) if self._prefer_cheap and self.time_counts else []
         if self._candidates:
@@ -87,13 +81,6 @@ class Pacing:
             chances = worths**WORTH_POWER / (seconds + fee)
             self._chances = chances.cumsum().tolist()
             self._thrifty_seconds = float(np.average(seconds, weights=chances))
-
-    def _follow_capped_shares(self) -> None:
-        runs = self._tuning.history.runs
-        for run in runs[self._runs_seen :]:
-            share = self._capped_shares.get(run.pair.instance, 0.5)
-            self._capped_shares[run.pair.instance] = share + 0.2 * (run.capped - share)
-        self._runs_seen = len(runs)
 
     def place(self, belief: Belief, configuration: Configuration) -> tuple[Configuration, Pair, float]:
         """The next run and its cap. Now and then the default takes the proposal's turn."""
@@ -108,7 +95,7 @@ class Pacing:
         else:
             pair, slack = self._pair(belief, configuration, is_even), 1
         self._book(belief, pair.instance, is_even)
-        cap = self._cap(belief, configuration, pair.instance) * slack
+        cap = self._caps.of(belief, configuration, pair.instance, self.time_counts) * slack
         if self._lacks_default(pair.instance, cap):
             self._default_caps[pair.instance] = cap * DEFAULT_CAP_FACTOR
             return tuning.default, pair, cap * DEFAULT_CAP_FACTOR
@@ -128,14 +115,6 @@ class Pacing:
         self._runs[instance] += 1
         seconds = min(belief.seconds(instance), self._tuning.cutoff)
         self._seconds_owed_to_even_runs += (self._even_share - is_even) * seconds
-
-    def _cap(self, belief: Belief, configuration: Configuration, instance: int) -> float:
-        """A little above the favourite's usual time: what a slower run could add is hardly worth its time."""
-        if not self._tuning.runtime:
-            return math.inf
-        widening = math.exp(WIDENING * max(0, self._capped_shares.get(instance, 0) - MOSTLY_CAPPED))
-        deviations = CAP_DEVIATIONS + (configuration is belief.favourite) + (not self.time_counts)
-        return belief.cap(instance, deviations) * CAP_FACTOR * widening + CAP_SLACK_SECONDS
 
     def _lacks_default(self, instance: int, cap: float) -> bool:
         """Without it, an instance that the favourite has made slow would just look hard."""

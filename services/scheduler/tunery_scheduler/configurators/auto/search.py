@@ -32,8 +32,8 @@ RUNS_PER_STARTING_POINT = 4
 REPEATS_BEFORE_LEAPING = 10
 REPEATS_BEFORE_RACING = 60
 FEWEST_RACE_RUNS = 8
-WORTH_ANOTHER_RACE = 0.03
-"""A share of the budget that, if a quick verdict leaves it over, goes to more search and another race."""
+WORTH_ANOTHER_RACE = 0.25
+"""The share of the budget that an early race must leave. On less, a short race would overturn a longer one."""
 
 
 class Auto(Ingredients, Configurator):
@@ -171,9 +171,8 @@ class _Search:
         if self._surrogate_is_away:
             return
         self._race = tuning.spawn(ClosingRace(tuning, self._belief).run())
-        left = 1 - self._committed()
-        next_share = self._settings.race_share * (1 if left > 0.5 else left)
-        self._race_due = 1 - next_share if left > WORTH_ANOTHER_RACE else math.inf
+        is_early = 1 - self._committed() > self._settings.race_share + WORTH_ANOTHER_RACE
+        self._race_due = 1 - self._settings.race_share if is_early else math.inf
 
 
 def _is_plainly_ahead(belief: Belief, history: History) -> bool:
