@@ -17,6 +17,7 @@ from tunery_proto.jobs import Budget, JobSpec
 
 DEVELOPMENT = ("interactions", "misleading", "minefield", "heavy-noise", "mixed-instances")
 FITTED = ("highs-set-cover", "scip-auctions", "cadical-5-sat", "minisat-4-sat", "clasp-3-sat")
+NOISY = {"headroom": 1, "fragility": 1.5, "noise": 1, "heavy_tail": 0, "hardness_spread": 0.7, "train": 30}
 REMOVALS = {
     "interactions": {"interactions": False},
     "hardness": {"hardness": False},
@@ -58,10 +59,20 @@ def _ablation(names: tuple[str, ...], share: float, seeds: range) -> None:
 
 
 def harm(seeds: range) -> None:
-    spec = scenario("unbeatable")
-    ratios = [1 / gain(spec, seed, share=0.25) for seed in range(1, 8 * len(seeds) + 1)]
-    worse = sum(ratio > 1.05 for ratio in ratios)
-    print(f"Unbeatable default: {worse} of {len(ratios)} jobs over 5% worse; the worst {max(ratios):.3f}×")
+    """The noisy ones are like a solver on satisfiable random formulas, with a budget of about 100 runs."""
+    unbeatable, jobs = scenario("unbeatable"), range(1, 8 * len(seeds) + 1)
+    noisy = (
+        scenario_from_mapping(
+            {"target": {"simulate": NOISY | {"seed": seed}}, "budget": {"solver_time": 1100}}, BENCHMARKS
+        ).spec
+        for seed in jobs
+    )
+    for name, gains in (
+        ("Unbeatable default", [gain(unbeatable, seed, share=0.25) for seed in jobs]),
+        ("The same, noisy and flat", [gain(spec, 1) for spec in noisy]),
+    ):
+        worse = sum(each < 1 / 1.05 for each in gains)
+        print(f"{name}: {worse} of {len(gains)} jobs over 5% worse; the worst {1 / min(gains):.3f}×")
 
 
 def workers(seeds: range) -> None:

@@ -25,7 +25,11 @@ def failure_text(failure: Failure) -> str:
     lines = [f"error: {failure.reason}"]
     if failure.command:
         where = f" in {failure.directory}" if failure.directory else ""
-        lines += ["", f"To repeat the run{where}:", f"  {failure.command}"]
+        lines += [
+            "",
+            f"To repeat the run{where}:",
+            *(f"  {printable(line)}" for line in failure.command.split("\n")),
+        ]
     if failure.output.strip():
         lines += ["", "Its output ended with:"]
         lines += [f"  {printable(line.expandtabs())}" for line in failure.output.splitlines()[-30:]]

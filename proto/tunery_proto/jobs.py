@@ -133,7 +133,7 @@ class JobStatus(Document):
     best: Values
     """The configuration to use. Once the job has ended, that is the default unless the verdict advises another."""
     search_best: Values
-    """The search's own choice, which `train` and `test` compare with the default."""
+    """The search's own choice, or its nominee once the final test has proven it. `train` and `test` compare it with the default."""
     default: Values
     runs: int = 0
     configurations: int = 0

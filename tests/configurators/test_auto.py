@@ -3,9 +3,11 @@
 import math
 import random
 
+import numpy as np
 import pytest
 
 from tests.support.simulated import new_job, play, play_on, simulated_spec
+from tunery_core.arrays import pack
 from tunery_core.space_formats import inline_space
 from tunery_proto.files import Instance
 from tunery_proto.jobs import Budget
@@ -226,6 +228,25 @@ def test_it_seldom_takes_luck_for_a_gain_where_runs_are_very_noisy_and_settings_
 
     choices = [tuned(seconds, seed=seed, budget=Budget(solver_time=1650)) for seed in range(20)]
     assert sum(len(switched_on(each)) >= 5 for each in choices) <= 2
+
+
+def test_scales_that_the_surrogate_refuses_are_not_sent_again(monkeypatch):
+    job, answers = new_job(simulated_spec("auto", budget=Budget(runs=120))), []
+    take = job.answer
+
+    def take_with_the_third_spoilt(number, answer):
+        if len(answers) == 2:
+            learned = answer.assessment.learned.model_copy(update={"scales": pack(np.zeros(3))})
+            answer = answer.model_copy(
+                update={"assessment": answer.assessment.model_copy(update={"learned": learned})}
+            )
+        answers.append(answer)
+        take(number, answer)
+
+    monkeypatch.setattr(job, "answer", take_with_the_third_spoilt)
+    play_on(job)
+    assert [place for place, answer in enumerate(answers) if answer is None] == [3]
+    assert len(answers) > 10
 
 
 def test_added_budget_goes_to_the_search_and_not_to_the_old_race():

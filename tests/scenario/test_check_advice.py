@@ -66,3 +66,11 @@ def test_defaults_that_are_not_the_solvers_own_are_noted(tmp_path, bare, is_note
     checked = tunery_json("check", scenario, "--instances", 1)
     assert checked["ok"] and len(checked["runs"]) == 1
     assert [FOREIGN in notice for notice in checked["notices"]] == ([True] if is_noted else [])
+
+
+@pytest.mark.parametrize("ending", ["exit 0", "exit 3"])
+def test_an_instances_name_cannot_steer_the_terminal(tmp_path, ending):
+    write(tmp_path, {"solver": f"#!/bin/sh\n{ending}\n", "data/a\x1b[31m.lp": "", "scenario.old": ""})
+    tunery("init", "./solver", "data", cwd=tmp_path)
+    done = tunery("check", "scenario.yaml", cwd=tmp_path, status=int(ending != "exit 0"))
+    assert "a [31m.lp" in done.stdout and "\x1b" not in done.stdout + done.stderr

@@ -10,6 +10,7 @@ from tunery.checking.weaknesses import weaknesses
 from tunery.embedded import Watcher
 from tunery_core.quantities import format_duration
 from tunery_core.scenario import Scenario
+from tunery_core.wording import printable
 from tunery_proto.base import Document
 from tunery_proto.jobs import JobSpec, RunRecord
 from tunery_proto.runs import Failure
@@ -63,4 +64,4 @@ def describe_check(check: Check, spec: JobSpec) -> str:
     if check.suggested:
         lines += ["", *describe_advice(check.suggested, spec)]
     lines += ["note     " + indent(notice, " " * 9).lstrip() for notice in check.notices]
-    return "\n".join(line.rstrip() for line in lines)
+    return "\n".join(printable(line).rstrip() for line in "\n".join(lines).split("\n"))

@@ -33,8 +33,6 @@ class JobRuns:
         self.record = record
         start = Incumbent(configuration=0, values={}, runs=0, solver_seconds=0, wall_seconds=0)
         self.incumbents = [start, *record.incumbents]
-        if not self.incumbents[-1].configuration and record.status.search_best != record.status.default:
-            self.incumbents.append(_proven_nominee(record))
         self.best = self.incumbents[-1].configuration
         names: defaultdict[str, int] = defaultdict(count().__next__)
         self.instance: Integers = np.array([names[run.instance] for run in runs], dtype=np.int64)
@@ -94,15 +92,3 @@ class JobRuns:
     def _by_pair(self, rows: Integers) -> dict[tuple[str, int], int]:
         runs = self.record.runs
         return {(runs[row].instance, runs[row].seed): row for row in rows[self.measured[rows]].tolist()}
-
-
-def _proven_nominee(record: JobRecord) -> Incumbent:
-    """It took over from the default only in the final test."""
-    status = record.status
-    return Incumbent(
-        configuration=record.configurations.index(status.search_best),
-        values=status.search_best,
-        runs=status.runs,
-        solver_seconds=status.solver_seconds,
-        wall_seconds=status.wall_seconds,
-    )

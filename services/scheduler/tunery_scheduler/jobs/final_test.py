@@ -3,11 +3,13 @@
 from typing import NamedTuple
 
 from tunery_core.space import Space
-from tunery_proto.jobs import Budget, JobSpec
+from tunery_proto.jobs import Budget, Comparison, JobSpec
 from tunery_scheduler.configurators.given import Given
+from tunery_scheduler.jobs.pairing import beside_default
 from tunery_scheduler.search.engine import Outcome, Search
 from tunery_scheduler.search.history import Configuration
 from tunery_scheduler.search.pairs import Pair
+from tunery_scheduler.search.tuning import Tuning
 
 BUDGET_SHARE = 0.25
 # With fewer test instances than this, further seeds make up the number of pairs.
@@ -55,6 +57,11 @@ class FinalTest:
             self.search.recall(configuration, run.pair, run.outcome, charged=run.best is tuning.candidate)
         self.search.tuning.ledger.elapsed = self.elapsed
         return True
+
+    def trial_of_nominee(self, finished: Tuning) -> Comparison | None:
+        if self.search is None or not self.search.finished or finished.candidate is finished.incumbent:
+            return None
+        return beside_default(self.search.tuning, finished.nominee, is_test=True)
 
     def close(self) -> None:
         self.search = None

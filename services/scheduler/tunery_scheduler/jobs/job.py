@@ -49,6 +49,7 @@ class Job:
         self.new_events: list[Event] = []
         """The two are emptied by whoever commits them."""
         self.noted_incumbents = 0
+        self.noted_nominee = self.search.tuning.nominee
         self._workers = 0
         self._failures = 0
 
@@ -159,6 +160,10 @@ class Job:
             self.now = self.active.tuning.ledger.elapsed
             self.active.set_workers(self.now, self._workers)
             self._note_consequences()
+        tuning = self.search.tuning
+        if (trial := self.final_test.trial_of_nominee(tuning)) and trial.significant:
+            tuning.announce(tuning.nominee)
+            self._note_consequences()
         if (state := self._state()) is not self.state:
             self.state = state
             self.note(Kind.STATE, state.value)
@@ -185,6 +190,9 @@ class Job:
         if len(agenda.incumbents) > self.noted_incumbents:
             self.note(Kind.INCUMBENT, self._incumbent(agenda.incumbents[-1]))
             self.noted_incumbents = len(agenda.incumbents)
+        if (nominee := self.search.tuning.nominee) is not self.noted_nominee:
+            self.note(Kind.NOMINEE, self.search.tuning.history.number(nominee))
+            self.noted_nominee = nominee
         while agenda.notes:
             self.note(Kind.NOTE, agenda.notes.pop(0))
 

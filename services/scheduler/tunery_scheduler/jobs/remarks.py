@@ -1,12 +1,10 @@
 """What a user should know about a job beside its verdict."""
 
 from tunery_core.wording import counted
-from tunery_proto.jobs import Comparison
 from tunery_proto.runs import RunStatus
 from tunery_scheduler.jobs.job import Job
-from tunery_scheduler.jobs.verdict import unproven_nominee
+from tunery_scheduler.jobs.verdict import figures
 from tunery_scheduler.search.engine import Search
-from tunery_scheduler.search.history import Configuration
 
 
 def remarks(job: Job) -> list[str]:
@@ -34,20 +32,22 @@ def remarks(job: Job) -> list[str]:
     return notes
 
 
-def remarks_on_test(job: Job, trial: Comparison | None, best: Configuration) -> list[str]:
+def remarks_on_test(job: Job) -> list[str]:
     test, tuning, notes = job.final_test.search, job.search.tuning, []
     if test is None or not job.state.ended:
         return []
-    if trial and not trial.significant:
-        is_wrong = test.tuning.configuration(tuning.nominee.vector).disqualified
-        return [unproven_nominee(trial, job.spec, is_wrong)]
+    if trial := job.final_test.trial_of_nominee(tuning):
+        rival = f"The default's closest rival, configuration {tuning.nominee.number},"
+        if test.tuning.configuration(tuning.nominee.vector).disqualified:
+            return [f"{rival} gave a wrong answer on a test instance."]
+        return [f"{rival} showed no significant gain: it was {figures(trial, job.spec, 'test')}."]
     if not job.has_checker and (unconfirmed := _unconfirmed_instances(test)):
         notes.append(
             f"On {counted(unconfirmed, 'test instance')} only the best answered, so nothing confirms it there."
             " Give known answers or a checker."
         )
-    if tuning.runtime and job.space.has_default and best is not tuning.default:
-        for whose, configuration in (("default", tuning.default), ("best", best)):
+    if tuning.runtime and job.space.has_default and tuning.incumbent is not tuning.default:
+        for whose, configuration in (("default", tuning.default), ("best", tuning.incumbent)):
             runs = test.tuning.configuration(configuration.vector).results.values()
             if failed := sum(run.status is not RunStatus.SOLVED and not run.capped for run in runs):
                 price = f"{job.spec.penalty:g}× the cutoff"

@@ -70,6 +70,7 @@ def _rebuild(stored: StoredJob, spec: JobSpec, entries: Iterable[RunEntry | Even
     job.now = job.search.tuning.ledger.elapsed
     job.search.revised.clear()
     job.noted_incumbents = len(job.search.agenda.incumbents)
+    job.noted_nominee = job.search.tuning.nominee
     job.search.agenda.notes.clear()
     job.search.flights.changed.clear()
     return job
@@ -112,6 +113,9 @@ def _replay_event(job: Job, event: Event) -> None:
                 raise DivergedError
             search.answer(event.at, body["number"], _answer(body["answer"]))
         case Kind.INCUMBENT:
+            # A nominee wins in the final test, which is not replayed.
+            if search.finished and body["configuration"] == search.tuning.candidate.number:
+                search.tuning.announce(search.tuning.candidate)
             if body["configuration"] != search.tuning.incumbent.number:
                 raise DivergedError
 
@@ -135,6 +139,8 @@ def _recall_event(job: Job, event: Event) -> None:
             tuning.announce(
                 tuning.history.configurations[Incumbent.model_validate_json(event.body).configuration]
             )
+        case Kind.NOMINEE:
+            tuning.nominate(tuning.history.configurations[int(event.body)])
 
 
 def _flight(job: Job, run: str) -> Flight:

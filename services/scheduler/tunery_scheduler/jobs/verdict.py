@@ -35,18 +35,12 @@ def verdict(status: JobStatus, spec: JobSpec, has_default: bool, caught: bool) -
     return _with_caveat(text, status, spec), advised
 
 
-def unproven_nominee(comparison: Comparison, spec: JobSpec, is_wrong: bool) -> str:
-    if is_wrong:
-        return "The default's closest rival gave a wrong answer on a test instance."
-    return f"The default's closest rival showed no significant gain: it was {_figures(comparison, spec, 'test')}."
-
-
 def _from_test(comparison: Comparison, spec: JobSpec) -> tuple[str, bool]:
-    figures = _figures(comparison, spec, "test")
+    shown = figures(comparison, spec, "test")
     if comparison.significant:
-        return f"The best configuration is {figures} ({evidence(comparison)}).", True
+        return f"The best configuration is {shown} ({evidence(comparison)}).", True
     advised = _is_worth_trying(comparison, spec)
-    text = _unproven(f"{figures} ({evidence(comparison)})", advised)
+    text = _unproven(f"{shown} ({evidence(comparison)})", advised)
     if comparison.pairs < FEWEST_SIGNIFICANT_PAIRS:
         text += f" A proof takes {FEWEST_SIGNIFICANT_PAIRS} pairs of runs: raise test_budget or add test instances."
     return text, advised
@@ -56,19 +50,19 @@ def _from_training(comparison: Comparison, spec: JobSpec) -> tuple[str, bool]:
     # With a few instances and no seeds, the runs are all that there is to know, and too few for a p-value.
     is_complete = spec.deterministic and comparison.pairs == len(spec.train) < FEWEST_SIGNIFICANT_PAIRS
     advised = _is_worth_trying(comparison, spec) or (is_complete and _is_plainly_better(comparison, spec))
-    text = _unproven(_figures(comparison, spec, "training"), advised)
+    text = _unproven(figures(comparison, spec, "training"), advised)
     ending = "." if spec.test else "; add test instances for a fair one."
     return f"{text} That figure is from training and so optimistic{ending}", advised
 
 
-def _figures(comparison: Comparison, spec: JobSpec, kind: str) -> str:
+def figures(comparison: Comparison, spec: JobSpec, kind: str) -> str:
     return f"{gain(comparison, spec)} on {counted(comparison.pairs, f'{kind} run')}"
 
 
-def _unproven(figures: str, advised: bool) -> str:
+def _unproven(shown: str, advised: bool) -> str:
     if advised:
-        return f"A gain is not proven, but try the best configuration: it was {figures}."
-    return f"Keep the default: no significant gain was shown. The best configuration was {figures}."
+        return f"A gain is not proven, but try the best configuration: it was {shown}."
+    return f"Keep the default: no significant gain was shown. The best configuration was {shown}."
 
 
 def _is_worth_trying(comparison: Comparison, spec: JobSpec) -> bool:

@@ -44,6 +44,7 @@ class Kind(StrEnum):
 
     # What followed, for readers.
     INCUMBENT = "incumbent"
+    NOMINEE = "nominee"
     VERDICTS = "verdicts"
     NOTE = "note"
     NOTICE = "notice"

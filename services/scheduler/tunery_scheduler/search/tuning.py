@@ -130,7 +130,8 @@ class Tuning:
     @property
     def candidate(self) -> Configuration:
         """The one for the final test."""
-        return self.nominee if self.incumbent is self.default and self.space.has_default else self.incumbent
+        default_stays = self.incumbent is self.default and self.space.has_default
+        return self.nominee if default_stays and self._is_eligible(self.nominee) else self.incumbent
 
     def _is_eligible(self, configuration: Configuration) -> bool:
         return configuration is self.default or bool(

@@ -4,6 +4,7 @@ import math
 from collections import deque
 from itertools import islice
 
+from tunery_proto.runs import RunStatus
 from tunery_scheduler.configurators.auto.belief import Belief, Standing
 from tunery_scheduler.configurators.auto.pacing import seconds_left
 from tunery_scheduler.configurators.auto.standings import Standings
@@ -42,7 +43,8 @@ class ClosingRace:
         tuning, ledger = self._tuning, self._tuning.ledger
         pairs = deque(self._affordable_pairs())
         # The budget may end before the first round does.
-        self._judge(may_drop=False)
+        if not has_crashed(self._belief.favourite):
+            self._judge(may_drop=False)
         settled_at = ledger.progress + SHARE_BEFORE_DROPPING * (1 - ledger.progress)
         rounds: list[Future[list[Run]]] = []
         judged = 0
@@ -79,15 +81,16 @@ class ClosingRace:
         tuning = self._tuning
         cap = CAP_FACTOR * self._belief.cap(pair.instance, 2) if tuning.runtime else math.inf
         is_trap = any(trap.instance == pair.instance for trap in traps(tuning.history))
-        return tuning.spawn(self._round(self._start_runs(pair, cap), pair, cap, is_trap))
+        must_finish = is_trap and self._belief.favourite is not tuning.default
+        return tuning.spawn(self._round(self._start_runs(pair, cap), pair, cap, must_finish))
 
     def _start_runs(self, pair: Pair, cap: float) -> list[Pending]:
         return [self._tuning.start(each, pair, cap) for each in (self._belief.favourite, *self._rivals)]
 
-    async def _round(self, started: list[Pending], pair: Pair, cap: float, is_trap: bool) -> list[Run]:
-        """Wrong answers spoil the model's times on a trap, and a favourite that is capped there has not faced it."""
+    async def _round(self, started: list[Pending], pair: Pair, cap: float, must_finish: bool) -> list[Run]:
+        """Wrong answers spoil the model's times on a trap, and a capped run has not faced it."""
         runs = await all_of(started)
-        while is_trap and runs[0].capped and cap < self._tuning.cutoff:
+        while must_finish and runs[0].capped and cap < self._tuning.cutoff:
             cap *= TRAP_CAP_GROWTH
             runs = await all_of(self._start_runs(pair, cap))
         return runs
@@ -107,12 +110,19 @@ class ClosingRace:
         now, history = self._standings.now(), self._tuning.history
         eligible = {each: now[each] for each in cleared([self._belief.favourite, *self._rivals], history)}
         self._tuning.announce(_leader(eligible, history.default))
-        eligible.pop(history.default, None)
-        self._tuning.nominate(min(eligible, key=eligible.__getitem__, default=history.default))
+        bar = now.get(history.default, Standing(math.inf)).gap + self._belief.head_start
+        hopes = [
+            each for each in eligible if each.measured and now[each].gap < bar and each is not history.default
+        ]
+        self._tuning.nominate(min(hopes, key=now.__getitem__, default=history.default))
         if may_drop:
             self._rivals = [
                 each for each in self._rivals if now[each].gap <= DROP_DEVIATIONS * now[each].error
             ]
+
+
+def has_crashed(configuration: Configuration) -> bool:
+    return any(run.status in (RunStatus.CRASHED, RunStatus.MEMOUT) for run in configuration.results.values())
 
 
 def _leader(standings: dict[Configuration, Standing], default: Configuration) -> Configuration:

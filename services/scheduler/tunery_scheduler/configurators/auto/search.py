@@ -6,10 +6,14 @@ from collections import deque
 from pydantic import Field
 
 from tunery_core.arrays import pack
-from tunery_proto.runs import RunStatus
 from tunery_proto.surrogate import Answer, Ingredients, Proposals
 from tunery_scheduler.configurators.auto.belief import Belief, Standing
-from tunery_scheduler.configurators.auto.closing_race import GAIN_WORTH_A_RISK, PROOF_DEVIATIONS, ClosingRace
+from tunery_scheduler.configurators.auto.closing_race import (
+    GAIN_WORTH_A_RISK,
+    PROOF_DEVIATIONS,
+    ClosingRace,
+    has_crashed,
+)
 from tunery_scheduler.configurators.auto.opening import open_search
 from tunery_scheduler.configurators.auto.pacing import Pacing
 from tunery_scheduler.configurators.auto.traps import cleared, survivors
@@ -133,10 +137,13 @@ class _Search:
         tuning, old = self._tuning, self._belief
         self._asked, self._surrogate_is_away = None, True
         if not (answer and answer.assessment):
+            old.learned = None  # it may be another version's, and the very reason for a refusal
             return
         self._surrogate_is_away = False
         if not cleared([tuning.incumbent], tuning.history):
             tuning.announce(tuning.default)
+        if not cleared([tuning.nominee], tuning.history):
+            tuning.nominate(tuning.default)
         # Once a race has been held, only another race changes the answer.
         if self._race is None and _is_plainly_ahead(old, tuning.history):
             tuning.announce(old.favourite)
@@ -177,7 +184,5 @@ class _Search:
 
 def _is_plainly_ahead(belief: Belief, history: History) -> bool:
     error = belief.rivals.get(history.default, Standing()).error
-    statuses = {run.status for run in belief.favourite.results.values()}
-    has_failed = bool(statuses & {RunStatus.CRASHED, RunStatus.MEMOUT})
     is_ahead = belief.sober_gain(history.default) > PROOF_DEVIATIONS * error + GAIN_WORTH_A_RISK
-    return is_ahead and not has_failed and bool(cleared([belief.favourite], history))
+    return is_ahead and not has_crashed(belief.favourite) and bool(cleared([belief.favourite], history))
