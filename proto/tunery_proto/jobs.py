@@ -133,7 +133,7 @@ class JobStatus(Document):
     best: Values
     """The configuration to use. Once the job has ended, that is the default unless the verdict advises another."""
     search_best: Values
-    """The search's own choice, or its nominee once the final test has proven it. `train` and `test` compare it with the default."""
+    """The search's choice, or a nominee that the final test has proven. `train` and `test` are about it."""
     default: Values
     runs: int = 0
     configurations: int = 0
