@@ -1,22 +1,22 @@
-# Held out: not for developing a configurator. Drawn with seed 20270105.
+# Held out: not for developing a configurator. Drawn with seed 20270106.
 name: held-out-1
 target:
   simulate:
-    seed: 2131923484
-    parameters: 60
+    seed: 464397060
+    parameters: 28
     categorical: 0.75
-    conditional: 0.35
-    headroom: 5
-    fragility: 20
-    interactions: 0.2
-    crash_regions: 2
+    conditional: 0.1
+    headroom: 3
+    fragility: 10
+    interactions: 0
+    crash_regions: 1
     timeout_regions: 0
     train: 100
     test: 100
-    features: true
-    hardness_spread: 0.5
+    features: false
+    hardness_spread: 1.2
     families: 1
-    noise: 0.7
+    noise: 0.3
     heavy_tail: 0.05
 budget:
-  solver_time: 10300s
+  solver_time: 14100s

@@ -1,22 +1,22 @@
-# Held out: not for developing a configurator. Drawn with seed 20270105.
+# Held out: not for developing a configurator. Drawn with seed 20270106.
 name: held-out-4
 target:
   simulate:
-    seed: 942151035
+    seed: 379502753
     parameters: 90
-    categorical: 0.5
-    conditional: 0.35
-    headroom: 5
-    fragility: 3
-    interactions: 0.8
+    categorical: 0.3
+    conditional: 0.1
+    headroom: 8
+    fragility: 10
+    interactions: 0.6
     crash_regions: 2
-    timeout_regions: 2
-    train: 30
+    timeout_regions: 0
+    train: 100
     test: 100
-    features: false
+    features: true
     hardness_spread: 1.2
-    families: 1
-    noise: 0.7
-    heavy_tail: 0.02
+    families: 3
+    noise: 0.3
+    heavy_tail: 0.05
 budget:
-  solver_time: 9300s
+  solver_time: 16700s

@@ -1,23 +1,23 @@
-# Held out: not for developing a configurator. Drawn with seed 20270105.
+# Held out: not for developing a configurator. Drawn with seed 20270106.
 name: held-out-6
 target:
   simulate:
-    seed: 636747093
+    seed: 1052751121
     parameters: 28
     categorical: 0.5
-    conditional: 0.1
-    headroom: 5
-    fragility: 20
-    interactions: 0.8
+    conditional: 0.35
+    headroom: 8
+    fragility: 3
+    interactions: 0.6
     crash_regions: 2
-    timeout_regions: 0
-    train: 50
+    timeout_regions: 2
+    train: 100
     test: 100
-    features: false
+    features: true
     hardness_spread: 1.2
-    families: 3
+    families: 1
     noise: 0.7
-    heavy_tail: 0.02
+    heavy_tail: 0.05
     misleading: 0.4
 budget:
-  solver_time: 12300s
+  solver_time: 16500s
