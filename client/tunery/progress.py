@@ -11,6 +11,8 @@ from tunery_proto.jobs import JobState, JobStatus
 
 FIRST_LINE_SECONDS = 2.0
 LONGEST_SILENCE_SECONDS = 300.0
+FEWEST_PAIRS_SHOWN = 6
+"""On fewer, one lucky run can look like a tenfold gain."""
 
 Describer = Callable[[JobStatus], list[str]]
 
@@ -61,8 +63,9 @@ def _incumbent(status: JobStatus) -> str:
     train = status.train
     if status.best == status.default:
         return "the starting configuration"
-    if train is None or train.best is None:
-        return "a new configuration"
+    if train is None or train.best is None or train.pairs < FEWEST_PAIRS_SHOWN:
+        changes = sum(status.default.get(name) != value for name, value in status.best.items())
+        return f"a configuration with {counted(changes, 'change')}"
     runs = counted(train.pairs, "training run")
     if status.objective == "runtime" and train.speedup:
         return f"{train.speedup:.2f}× as fast as the default on {runs}"
