@@ -1,6 +1,6 @@
 """What `auto`'s ingredients are worth, the harm that it can do, and how it scales.
 
-python -m benchmarks.auto_parts [ingredients] [small] [harm] [workers] [warm] [cpu] [--seeds N]
+python -m benchmarks.auto_parts [ingredients] [small] [gambles] [harm] [workers] [warm] [cpu] [--seeds N]
 """
 
 import argparse
@@ -18,11 +18,13 @@ from tunery_proto.jobs import Budget, JobSpec
 DEVELOPMENT = ("interactions", "misleading", "minefield", "heavy-noise", "mixed-instances")
 FITTED = ("highs-set-cover", "scip-auctions", "cadical-5-sat", "minisat-4-sat", "clasp-3-sat")
 NOISY = {"headroom": 1, "fragility": 1.5, "noise": 1, "heavy_tail": 0, "hardness_spread": 0.7, "train": 30}
+GAMBLING = {"headroom": 3, "noise": 0.3, "heavy_tail": 0.05, "parameters": 20}
 REMOVALS = {
     "interactions": {"interactions": False},
     "hardness": {"hardness": False},
     "traits": {"traits": False},
     "cheap_instances": {"cheap_instances": False},
+    "audit": {"audit": False},
     "the closing race": {"race_share": 0},
 }
 
@@ -58,15 +60,26 @@ def _ablation(names: tuple[str, ...], share: float, seeds: range) -> None:
         print(f"| {name} | {cells} | {np.exp(logs.mean()):.2f} ± {error:.0%} |", flush=True)
 
 
+def generated(settings: dict, seed: int, solver_time: float) -> JobSpec:
+    keys = {"target": {"simulate": settings | {"seed": seed}}, "budget": {"solver_time": solver_time}}
+    return scenario_from_mapping(keys, BENCHMARKS).spec
+
+
+def gambles(seeds: range) -> None:
+    """Landscapes with a setting that speeds up most runs and ruins a fifth; about 250 runs of the default."""
+    specs = [generated(GAMBLING, seed, 3000) for seed in range(1, 20 * len(seeds) + 1)]
+    for audit in (True, False):
+        logs = np.log([gain(spec, 1, settings={"audit": audit}) for spec in specs])
+        print(
+            f"audit: {audit}: {np.exp(logs.mean()):.2f}× ± {logs.std() / np.sqrt(len(logs)):.0%}; "
+            f"{(logs < -np.log(1.05)).sum()} of {len(logs)} jobs over 5% worse than the default"
+        )
+
+
 def harm(seeds: range) -> None:
     """The noisy ones are like a solver on satisfiable random formulas, with a budget of about 100 runs."""
     unbeatable, jobs = scenario("unbeatable"), range(1, 8 * len(seeds) + 1)
-    noisy = (
-        scenario_from_mapping(
-            {"target": {"simulate": NOISY | {"seed": seed}}, "budget": {"solver_time": 1100}}, BENCHMARKS
-        ).spec
-        for seed in jobs
-    )
+    noisy = (generated(NOISY, seed, 1100) for seed in jobs)
     for name, gains in (
         ("Unbeatable default", [gain(unbeatable, seed, share=0.25) for seed in jobs]),
         ("The same, noisy and flat", [gain(spec, 1) for spec in noisy]),
@@ -109,7 +122,7 @@ def cpu(_seeds: range) -> None:
     print(f"10,000 runs, 100 parameters: {result.own_cpu_seconds / 10:.2f} ms of CPU a run, all included")
 
 
-PARTS = {part.__name__: part for part in (ingredients, small, harm, workers, warm, cpu)}
+PARTS = {part.__name__: part for part in (ingredients, small, gambles, harm, workers, warm, cpu)}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)

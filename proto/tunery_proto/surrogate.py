@@ -127,6 +127,8 @@ class Proposals(Document):
     """The last assessment's."""
     entrants: PackedArray | None = None
     """Given if a race is to follow. They then join the finalists, as do the model's own rivals."""
+    tolls: PackedArray | None = None
+    """For each parameter, what a change to it adds to the log cost beyond what the model sees."""
     ingredients: Ingredients = Ingredients()
 
 
@@ -137,6 +139,8 @@ class Assessment(Document):
     """The new favourite, the default, and any other rivals."""
     standings: PackedArray
     """For each but the first: its cost less the favourite's, the error of that, and its slope in log time."""
+    gains: PackedArray
+    """For each parameter, what the favourite would lose with its default."""
     pivot: float
     """The favourite's cost on the instances for which the standings hold."""
     outlooks: PackedArray

@@ -8,6 +8,7 @@ import pytest
 
 from tests.support.simulated import new_job, play, play_on, simulated_spec
 from tunery_core.arrays import pack
+from tunery_core.space import Space
 from tunery_core.space_formats import inline_space
 from tunery_proto.files import Instance
 from tunery_proto.jobs import Budget
@@ -15,6 +16,7 @@ from tunery_proto.runs import RunStatus
 from tunery_scheduler.configurators.auto.belief import Belief, Outlook, Standing
 from tunery_scheduler.configurators.auto.closing_race import ClosingRace
 from tunery_scheduler.configurators.auto.search import Auto
+from tunery_scheduler.configurators.auto.suspects import Suspects
 from tunery_scheduler.jobs.status import job_status
 
 SWITCHES = inline_space({f"p{number}": {"values": ["off", "on"], "default": "off"} for number in range(30)})
@@ -162,6 +164,54 @@ def test_a_setting_that_crashes_on_a_third_of_the_instances_does_not_win():
         )
 
     assert "p4" not in switched_on(tuned(seconds, budget=Budget(solver_time=3000)))
+
+
+def gambling(ruined_share):
+    """p1 and p2 both save a third. p1 also makes that share of the runs thirty times as long."""
+
+    def seconds(values, instance, seed):
+        on, luck = switched_on(values), random.Random(f"{values}{instance}{seed}")
+        is_ruined = "p1" in on and luck.random() < ruined_share
+        return (
+            1.2 ** int(instance)
+            * 0.67 ** len(on & {"p1", "p2"})
+            * luck.lognormvariate(0, 0.2)
+            * 30**is_ruined
+        )
+
+    return seconds
+
+
+def test_a_setting_that_speeds_up_most_runs_and_ruins_a_sixth_seldom_wins():
+    budget = Budget(solver_time=2500)
+    chosen = [
+        switched_on(tuned(gambling(1 / 6), seed=seed, budget=budget, **keys))
+        for keys in ({}, {"workers": 8}, {"deterministic": True})
+        for seed in range(1, 7)
+    ]
+    assert sum("p1" in each for each in chosen) <= 7
+    assert sum("p2" in each for each in chosen) >= 16
+
+
+def test_the_audit_clears_a_change_that_was_dropped_along_with_the_culprit():
+    space, rng = Space(SWITCHES), np.random.default_rng(1)
+    suspects, both = Suspects(space), space.vector({"p1": "on", "p2": "on"})
+    suspects.add(both, 0.4 * (both != space.default))
+    vectors, is_ruined = [both] * 20 + [space.default] * 20, [True] * 6 + [False] * 34
+    for _ in range(60):
+        suspects.weigh(np.array(vectors), np.array(is_ruined))
+        vectors.append(suspects.varied(space.default, rng)[0])
+        is_ruined.append(space.values(vectors[-1])["p1"] == "on" and rng.random() < 0.3)
+    assert suspects.is_charged(space.vector({"p1": "on"}))
+    assert not suspects.is_charged(space.vector({"p2": "on"}))
+
+
+def test_the_audit_spends_few_runs_on_honest_gains_and_keeps_them():
+    spec = simulated_spec("auto", space=SWITCHES, train=INSTANCES, test=(), budget=Budget(solver_time=2500))
+    job = play(spec.model_copy(update={"cutoff": 10_000}), gambling(0))
+    pairs = set(job.search.tuning.pairs)
+    assert {"p1", "p2"} <= switched_on(job_status(job).search_best)
+    assert 0 < sum(run.pair not in pairs for run in job.search.tuning.history.runs) < 40
 
 
 def test_without_test_instances_a_plain_gain_is_the_result():

@@ -23,6 +23,7 @@ RUNS = recorded()
 CANDIDATES = SPACE.sample(np.random.default_rng(5), 100)
 SMALL = ModelChoice(trees=30)
 PREDICT = Predict(model=SMALL, candidates=pack(CANDIDATES))
+PROPOSE = messages.Proposals(favourite=pack([SPACE.default]), count=3)
 
 
 def request(question=PREDICT, runs=RUNS, first_run=0, first_configuration=0, features=None, **fields):
@@ -234,6 +235,7 @@ def test_offspring_take_the_better_genes_of_their_parents(ask, top_share):
         (request(runs=replace(RUNS, costs=RUNS.costs[:5])), "one item of each kind"),
         (request(Predict(candidates=pack([[0.5, 7, 1, 0.5, 0]]))), "7 is not a value of 'mode'"),
         (request(Predict(candidates=pack([[0.5]]))), "rows of 5 entries"),
+        (request(PROPOSE.model_copy(update={"tolls": pack([0.5])})), "`tolls` must be 5 numbers"),
         (request(Importance(model=SMALL, best=999)), "no configuration 999"),
         (request(features=Features(names=("a",), rows=((1.0,),))), "features"),
     ],
@@ -241,3 +243,12 @@ def test_offspring_take_the_better_genes_of_their_parents(ask, top_share):
 def test_a_bad_request_gets_an_error_and_the_service_lives_on(ask, bad, message):
     assert message in ask(bad).error
     assert ask(request()).answer
+
+
+def test_autos_favourite_gives_up_the_changes_whose_tolls_exceed_their_gains(ask):
+    free = ask(request(PROPOSE)).answer.assessment
+    gains = unpack(free.gains)
+    greatest = gains.argmax()
+    tolled = ask(request(PROPOSE.model_copy(update={"tolls": pack(10.0 * (gains == gains.max()))})))
+    assert unpack(free.finalists)[0, greatest] != SPACE.default[greatest]
+    assert unpack(tolled.answer.assessment.finalists)[0, greatest] == SPACE.default[greatest]

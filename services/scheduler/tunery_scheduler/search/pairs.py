@@ -1,6 +1,7 @@
 """The (instance, seed) pairs that configurations are run on."""
 
 from collections.abc import Iterator, Sequence
+from random import Random
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +11,8 @@ from tunery_proto.files import Instance
 # Seeds never run out by themselves; these limits are what lets a small space be exhausted.
 SEEDS_PER_INSTANCE = 10
 FEWEST_PAIRS = 200
+# Solvers refuse 0, and CaDiCaL anything above 2e9.
+SEED_RANGE = (1, 2_000_000_000)
 
 
 class Pair(NamedTuple):
@@ -46,10 +49,13 @@ class Pairs:
         prescribed = self._instances[instance].seed
         return Pair(instance, self._seeds[repetition][instance] if prescribed is None else prescribed)
 
+    def afresh(self, instance: int, random: Random) -> Pair:
+        """With a seed of no pass, if the job may choose seeds."""
+        return Pair(instance, random.randrange(*SEED_RANGE)) if self.passes > 1 else self.on(instance)
+
     def _draw_passes(self, repetition: int) -> None:
         if not 0 <= repetition < self.passes:
             raise IndexError(f"this job has {len(self)} pairs")
         while len(self._orders) <= repetition:
             self._orders.append(self._rng.permutation(self.instances).tolist())
-            # Solvers refuse 0, and CaDiCaL anything above 2e9.
-            self._seeds.append(self._rng.integers(1, 2_000_000_000, self.instances).tolist())
+            self._seeds.append(self._rng.integers(*SEED_RANGE, self.instances).tolist())

@@ -14,15 +14,20 @@ LEAST_PROGRESS = 0.002
 
 
 def climbed(
-    posterior: Posterior, starts: Floats, caution: float, steps: int, rng: np.random.Generator
+    posterior: Posterior,
+    starts: Floats,
+    least_tolls: Floats,
+    caution: float,
+    steps: int,
+    rng: np.random.Generator,
 ) -> Floats:
-    """Each change from the default must also pay for `caution` times its own uncertainty."""
+    """Each change from the default must also pay its least toll, and `caution` times its own uncertainty."""
     axes = posterior.axes
     contrasts = posterior.kernel.contrasts(starts, axes.space.default)
     costs = posterior.gaps(contrasts) + caution / 2 * posterior.errors(contrasts)
-    current: Floats = starts[(costs + TOLL * axes.changed(starts).sum(axis=1)).argmin()]
+    current: Floats = starts[(costs + axes.changed(starts) @ (TOLL + least_tolls)).argmin()]
     for _ in range(steps):
-        candidates, tolls = _candidates(posterior, current, caution, rng)
+        candidates, tolls = _candidates(posterior, current, least_tolls, caution, rng)
         costs = posterior.costs(posterior.kernel.likeness(axes.points(candidates)))
         costs += axes.changed(candidates) @ tolls
         if costs.min() > costs[0] - LEAST_PROGRESS:
@@ -32,12 +37,12 @@ def climbed(
 
 
 def _candidates(
-    posterior: Posterior, current: Floats, caution: float, rng: np.random.Generator
+    posterior: Posterior, current: Floats, least_tolls: Floats, caution: float, rng: np.random.Generator
 ) -> tuple[Floats, Floats]:
     """`current`, its best single moves and growing sets of them; and the toll for each parameter's change."""
     space, parameters = posterior.axes.space, np.arange(len(current))
     moves, is_changed = Moves(posterior, current, rng), posterior.axes.changed(current)
-    tolls = TOLL + caution * moves.errors
+    tolls = TOLL + least_tolls + caution * moves.errors
     costs = moves.costs + tolls * ((moves.values != space.full_default).astype(int) - is_changed)
     rows, gains = costs.argmin(axis=0), -costs.min(axis=0)
     ranks = np.argsort(np.argsort(-gains, kind="stable"))

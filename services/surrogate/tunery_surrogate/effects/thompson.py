@@ -21,9 +21,11 @@ DARING = 2.0
 MOST_TRIED = 1500
 
 
-def proposals(posterior: Posterior, favourite: Floats, count: int, rng: np.random.Generator) -> Floats:
+def proposals(
+    posterior: Posterior, moves: Moves, favourite: Floats, count: int, rng: np.random.Generator
+) -> Floats:
     space, tries = posterior.axes.space, int(np.clip(MOST_TRIED // count, 1, TRIES))
-    moves, parameters = Moves(posterior, favourite, rng), np.arange(len(favourite))
+    parameters = np.arange(len(favourite))
     # All tries for one proposal are equally bold and wild, or the tamest would always win.
     allowances = (
         BOLDNESS * (posterior.fit.noise**2 + 0.1) * rng.lognormal(0, RISK_SPREAD, count).repeat(tries)

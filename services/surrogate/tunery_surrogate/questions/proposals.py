@@ -14,6 +14,7 @@ from tunery_surrogate.effects.axes import Axes
 from tunery_surrogate.effects.climbing import climbed
 from tunery_surrogate.effects.fitting import Fit
 from tunery_surrogate.effects.learning import learn
+from tunery_surrogate.effects.moves import Moves
 from tunery_surrogate.effects.posterior import Posterior
 from tunery_surrogate.effects.responses import responses
 from tunery_surrogate.effects.scales import Scales
@@ -49,18 +50,26 @@ def answer(question: Proposals, evidence: Evidence) -> Answer:
 def _answer(question: Proposals, evidence: Evidence) -> Answer:
     space, rng = evidence.space, evidence.rng
     previous = checked_vectors(space, question.favourite)[0]
+    tolls = unpack(question.tolls) if question.tolls else np.zeros(len(previous))
+    if tolls.shape != previous.shape or not np.isfinite(tolls).all():
+        raise InputError(f"`tolls` must be {len(previous)} numbers, one for each parameter")
     posterior = Posterior(_fit(question, evidence), previous)
-    favourite, *rivals = _finalists(question, posterior, previous, rng)
+    finalists = np.insert(_finalists(question, posterior, previous, tolls, rng), 1, space.default, axis=0)
+    favourite = finalists[0]
     log_costs, variances = posterior.log_costs(favourite)
-    proposals = thompson.proposals(posterior, favourite, question.count, rng)
+    moves = Moves(posterior, favourite, rng)
+    proposals = thompson.proposals(posterior, moves, favourite, question.count, rng)
 
-    contrasts = posterior.kernel.contrasts(np.array([space.default, *rivals]), favourite)
-    standings = posterior.gaps(contrasts), posterior.errors(contrasts), posterior.trends(contrasts)
+    contrasts = posterior.kernel.contrasts(finalists[1:], favourite)
+    paid = posterior.axes.changed(finalists) @ tolls
+    gaps = posterior.gaps(contrasts) + paid[1:] - paid[0]
+    standings = gaps, posterior.errors(contrasts), posterior.trends(contrasts)
     priced = posterior.kernel.contrasts(np.vstack([space.default, proposals[:PROPOSALS_PRICED]]), favourite)
     by_instance = np.column_stack([log_costs, variances, posterior.worths(priced), posterior.fit.noises])
     assessment = Assessment(
-        finalists=pack(np.array([favourite, space.default, *rivals])),
+        finalists=pack(finalists),
         standings=pack(np.column_stack(standings)),
+        gains=pack(np.nan_to_num(moves.costs[0], posinf=0)),
         pivot=posterior.pivot,
         outlooks=pack(by_instance),
         noise=posterior.fit.noise,
@@ -95,7 +104,7 @@ def _fit(question: Proposals, evidence: Evidence) -> Fit:
 
 
 def _finalists(
-    question: Proposals, posterior: Posterior, previous: Floats, rng: np.random.Generator
+    question: Proposals, posterior: Posterior, previous: Floats, tolls: Floats, rng: np.random.Generator
 ) -> list[Floats]:
     """The favourite first."""
     data, space = posterior.fit.data, posterior.axes.space
@@ -103,7 +112,7 @@ def _finalists(
     firsts = np.sort(np.unique(data.configurations[ranked], return_index=True)[1])
     starts = np.vstack([previous, space.default, data.vectors[ranked[firsts[:STARTS]]]])
     _, steps, cautions = _effort(question)
-    finalists = [climbed(posterior, starts, caution, steps, rng) for caution in cautions]
+    finalists = [climbed(posterior, starts, tolls, caution, steps, rng) for caution in cautions]
     if question.entrants:
         finalists.extend(checked_vectors(space, question.entrants))
         is_faint = not data.is_timed and posterior.fit.noise < FAINT_NOISE

@@ -5,7 +5,9 @@ from collections import deque
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple, Self
 
-from tunery_core.arrays import unpack
+import numpy as np
+
+from tunery_core.arrays import Floats, unpack
 from tunery_proto.arrays import PackedArray
 from tunery_proto.surrogate import Assessment, Learned
 from tunery_scheduler.search.history import Configuration
@@ -49,6 +51,8 @@ class Belief:
     """The default's, because the favourite was picked for looking good. That flatters it most where its gain is
     uncertain, where changes have mostly done harm, and where runs are noisy."""
     learned: Learned | None = None
+    gains: Floats = field(default_factory=lambda: np.zeros(0))
+    """Of each of the favourite's changes."""
 
     @classmethod
     def of(cls, tuning: Tuning, proposals: PackedArray, assessment: Assessment) -> Self:
@@ -70,6 +74,7 @@ class Belief:
             assessment.noise,
             (HEAD_START[0] * assessment.harm + HEAD_START[1] * assessment.noise) * error,
             assessment.learned,
+            unpack(assessment.gains),
         )
 
     def among(self, standings: dict[Configuration, Standing]) -> Self:

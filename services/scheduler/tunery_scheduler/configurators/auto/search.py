@@ -7,6 +7,7 @@ from pydantic import Field
 
 from tunery_core.arrays import pack
 from tunery_proto.surrogate import Answer, Ingredients, Proposals
+from tunery_scheduler.configurators.auto.audit import Audit
 from tunery_scheduler.configurators.auto.belief import Belief, Standing
 from tunery_scheduler.configurators.auto.closing_race import (
     GAIN_WORTH_A_RISK,
@@ -43,6 +44,8 @@ WORTH_ANOTHER_RACE = 0.25
 class Auto(Ingredients, Configurator):
     cheap_instances: bool = True
     """Run more often on the instances that tell most per second."""
+    audit: bool = True
+    """Look for changes that ruin a share of the runs."""
     race_share: float = Field(default=0.08, ge=0, lt=1)
     """The last share of the budget, in which the closing race comes first."""
 
@@ -56,6 +59,7 @@ class _Search:
         self._settings = settings
         self._belief = Belief(tuning.incumbent)
         self._pacing = Pacing(tuning, settings.cheap_instances)
+        self._audit = Audit(tuning)
         self._random = random_configurations(tuning)
         self._unaided = Intensifier(tuning, Roar(slack_seconds=0.01))
         others = [each for each in tuning.starting_points[1:] if not each.measured]
@@ -79,7 +83,7 @@ class _Search:
             await self._refresh()
             if self._surrogate_is_away:
                 self._race_a_neighbour()
-            else:
+            elif not (self._race is None and self._audit.takes_turn(self._belief)):
                 self._try(self._next_proposal())
 
     def _try(self, configuration: Configuration) -> None:
@@ -124,11 +128,15 @@ class _Search:
         self._asked_at = len(tuning.history.runs)
         favourite = tuning.incumbent if self._surrogate_is_away else self._belief.favourite
         entrants = [tuning.incumbent, *survivors(tuning.history)] if for_race else []
+        suspects = self._audit.suspects
+        # A race is too short to see a gamble for what it is.
+        entrants = [tuning.default if suspects.is_charged(each.vector) else each for each in entrants]
         question = Proposals(
             favourite=pack(favourite.vector[None]),
             count=min(self._batch + 2 * tuning.workers, 100_000),
             learned=self._belief.learned,
             entrants=pack([each.vector for each in entrants]) if entrants else None,
+            tolls=pack(suspects.tolls) if suspects.tolls.any() else None,
             ingredients=Ingredients(**self._settings.model_dump(include=set(Ingredients.model_fields))),
         )
         return tuning.ask(question)
@@ -151,6 +159,8 @@ class _Search:
         if self._belief.favourite is not old.favourite or not old.favourite.measured:
             self._belief.proposals.appendleft(self._belief.favourite)
         self._pacing.update(self._belief)
+        if self._settings.audit and tuning.runtime:
+            self._audit.update(self._belief)
 
     def _race_is_due(self) -> bool:
         ledger = self._tuning.ledger
