@@ -1,22 +1,22 @@
-# Held out: not for developing a configurator. Drawn with seed 20270106.
+# Held out: not for developing a configurator. Drawn with seed 20270107.
 name: held-out-4
 target:
   simulate:
-    seed: 379502753
-    parameters: 90
-    categorical: 0.3
-    conditional: 0.1
+    seed: 1459455418
+    parameters: 14
+    categorical: 0.5
+    conditional: 0.2
     headroom: 8
     fragility: 10
-    interactions: 0.6
-    crash_regions: 2
-    timeout_regions: 0
-    train: 100
+    interactions: 0.8
+    crash_regions: 0
+    timeout_regions: 1
+    train: 50
     test: 100
-    features: true
-    hardness_spread: 1.2
-    families: 3
+    features: false
+    hardness_spread: 0.5
+    families: 1
     noise: 0.3
-    heavy_tail: 0.05
+    heavy_tail: 0.02
 budget:
-  solver_time: 16700s
+  solver_time: 6600s

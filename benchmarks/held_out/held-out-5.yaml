@@ -1,23 +1,23 @@
-# Held out: not for developing a configurator. Drawn with seed 20270106.
+# Held out: not for developing a configurator. Drawn with seed 20270107.
 name: held-out-5
 target:
   simulate:
-    seed: 1096520901
+    seed: 1807308903
     parameters: 60
-    categorical: 0.3
-    conditional: 0.1
-    headroom: 3
-    fragility: 3
-    interactions: 0.3
-    crash_regions: 0
+    categorical: 0.5
+    conditional: 0.2
+    headroom: 8
+    fragility: 5
+    interactions: 0
+    crash_regions: 1
     timeout_regions: 0
-    train: 100
+    train: 30
     test: 100
-    features: true
+    features: false
     hardness_spread: 1
     families: 1
-    noise: 0.3
-    heavy_tail: 0.05
-    misleading: 0.7
+    noise: 0.15
+    heavy_tail: 0.02
+    misleading: 0.4
 budget:
-  solver_time: 12800s
+  solver_time: 6500s
