@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-MAKERS: dict[str, Callable[["Inputs", Path], object]] = {}
+MAKERS: dict[str, Callable[[Inputs, Path], object]] = {}
 
 
 @dataclass(frozen=True)

@@ -3,15 +3,15 @@
 #   docker build -f docker/Dockerfile --target runner -t tunery-runner:0.1.0 .
 #   docker build -f docker/Dockerfile --target runner --build-arg SOLVER=my/solver:1 -t my/solver-runner:1 .
 
-# Any glibc image with Python 3.11 or newer and its venv module.
-ARG BASE=docker.io/library/python:3.13-slim-trixie
+# Any glibc image with Python 3.15 or newer and its venv module.
+ARG BASE=docker.io/library/python:3.15-slim-trixie
 # What the runner is added to. It needs no Python and no shell.
 ARG SOLVER=docker.io/library/debian:trixie-slim
 ARG TARGETARCH
 
 FROM ${BASE} AS tools
 RUN python3 -m venv /opt/tools \
-    && /opt/tools/bin/pip install --no-cache-dir uv==0.14.0 patchelf==0.19.3.0
+    && /opt/tools/bin/pip install --no-cache-dir uv==0.14.1 patchelf==0.19.3.0
 ENV PATH=/opt/tools/bin:$PATH UV_NO_CACHE=1 UV_PYTHON_DOWNLOADS=never
 WORKDIR /source
 COPY pyproject.toml ./

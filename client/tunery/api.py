@@ -47,7 +47,7 @@ class Result:
         return self.status.test
 
     @cached_property
-    def runs(self) -> "pd.DataFrame":
+    def runs(self) -> pd.DataFrame:
         """The search's run table, as `tunery export` writes it."""
         import pandas as pd
 
@@ -55,7 +55,7 @@ class Result:
             return pd.DataFrame(reader.rows(), columns=reader.columns())
 
     @cached_property
-    def configuration(self) -> "ConfigSpace.Configuration":
+    def configuration(self) -> ConfigSpace.Configuration:
         """The best, as ConfigSpace holds it."""
         from ConfigSpace import Configuration
 

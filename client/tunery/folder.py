@@ -58,7 +58,7 @@ class JobFolder:
             yield
         except UnicodeEncodeError:
             raise
-        except (ValueError, IndexError):
+        except ValueError, IndexError:
             raise self._damaged("an entry cannot be read") from None
 
     def record(self) -> JobRecord:

@@ -32,7 +32,7 @@ def describe(space: Space) -> str:
         condition = printer.text(parameter.condition) if parameter.condition else ""
         rows.append((name, kind, _domain(parameter, printer), str(defaults[name]), condition))
     widths = [min(max(map(len, column)), _WIDEST_COLUMN) for column in zip(*rows, strict=True)]
-    lines = ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
+    lines = ["  ".join(map(str.ljust, row, widths, strict=True)).rstrip() for row in rows]
     if space.spec.forbidden:
         lines += ["", "forbidden", *(f"  {printer.text(clause)}" for clause in space.spec.forbidden)]
     return "\n".join([*lines, "", *_remarks(space)])

@@ -73,9 +73,7 @@ def _for_this_machine(spec: StudySpec) -> StudySpec:
     return spec.model_copy(update={"scenarios": tuple(scenarios)})
 
 
-def _attend(
-    folder: "StudyFolder", journal: "Journal", workers: int | None, watch: StudyWatcher | None
-) -> None:
+def _attend(folder: StudyFolder, journal: Journal, workers: int | None, watch: StudyWatcher | None) -> None:
     from tunery.embedded import REFRESH_SECONDS, runner_for, services
     from tunery_analyzer.service import Analyzer
     from tunery_scheduler.studies.analyses import Analyses

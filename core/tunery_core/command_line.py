@@ -5,13 +5,10 @@ import shlex
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import lru_cache
 from itertools import chain
-from typing import TypeVar
 
 from tunery_core.errors import InputError, suggest
 from tunery_proto.base import Value, Values
 from tunery_proto.target import CommandTarget, ProcessTarget
-
-T = TypeVar("T", bound=ProcessTarget)
 
 OWN_PYTHON = "{python}"
 """As a command's first word: the interpreter of the runner, whichever that turns out to be."""
@@ -85,7 +82,7 @@ def render(target: CommandTarget, values: Values, fields: Fields) -> tuple[list[
     return fill(target.command, {**own, **fields, "params": params}), "".join(lines) if has_file else None
 
 
-def with_python(target: T, python: str) -> T:
+def with_python[T: ProcessTarget](target: T, python: str) -> T:
     commands = {key: getattr(target, key, None) for key in ("command", "checker")}
     changes = {
         key: (python, *words[1:]) for key, words in commands.items() if words and words[0] == OWN_PYTHON
@@ -165,7 +162,7 @@ def _check_formats(target: CommandTarget, parameters: Collection[str]) -> None:
 def _all_alike(template: str, values: Values) -> list[str]:
     """The usual case, in which a thousand parameters need no Python call each."""
     shown = [value_text(value) if type(value) is bool else value for value in values.values()]
-    columns = (map(word.format, values, shown) for word in _word_formats(template))
+    columns = (map(word.format, values, shown, strict=True) for word in _word_formats(template))
     return list(chain.from_iterable(zip(*columns, strict=True)))
 
 

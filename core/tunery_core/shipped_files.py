@@ -1,12 +1,11 @@
 """Finding and replacing the files that a job or a study names, wherever in it they are."""
 
 from collections.abc import Callable, Iterator
-from typing import Any, TypeVar
+from typing import Any
 
 from tunery_proto.base import Document
 from tunery_proto.files import File
 
-D = TypeVar("D", bound=Document)
 Location = tuple[str | int, ...]
 
 
@@ -18,7 +17,7 @@ def files_of(value: object, where: Location = ()) -> Iterator[tuple[Location, Fi
             yield from files_of(part, (*where, key))
 
 
-def with_files(document: D, replace: Callable[[File], File]) -> D:
+def with_files[D: Document](document: D, replace: Callable[[File], File]) -> D:
     changed: D = _replaced(document, replace)
     return changed
 

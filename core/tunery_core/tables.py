@@ -193,12 +193,12 @@ def _body(
     while chunk := list(islice(rows, _CHUNK_ROWS)):
         for cells, known, numbered in zip(zip(*chunk, strict=True), seen, codes, strict=True):
             numbered.fromlist(list(map(known.__getitem__, cells)))
-    columns = map(_column, names, seen, codes)
+    columns = map(_column, names[:width], seen, codes, strict=True)
     return tuple(column for column in columns if column.name or any(column.labels)), lines
 
 
 def _rows(
-    path: Path, text_lines: Iterator[str], separator: str, offset: int, width: int, lines: "array[int]"
+    path: Path, text_lines: Iterator[str], separator: str, offset: int, width: int, lines: array[int]
 ) -> Iterator[list[str]]:
     reader = csv.reader(text_lines, delimiter=separator, skipinitialspace=True)
     try:
@@ -221,7 +221,7 @@ def _rows(
         raise InputError(str(error), "Look for a quote that is never closed.", file=path, line=line) from None
 
 
-def _column(name: str, cells: Iterable[str], codes: "array[int]") -> Column:
+def _column(name: str, cells: Iterable[str], codes: array[int]) -> Column:
     cleaned = [unguard(cell) if cell[:1] == "'" else cell for cell in map(str.strip, cells)]
     numbered = np.frombuffer(codes, dtype=np.intc)
     if len(set(cleaned)) == len(cleaned):

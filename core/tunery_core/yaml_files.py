@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, TypeVar, get_args
+from typing import Any, get_args
 
 import yaml
 from pydantic import BaseModel, ValidationError
@@ -22,7 +22,6 @@ MAX_VALUES = 2_000_000
 """Counted with aliases expanded."""
 
 Location = tuple[str | int, ...]
-Model = TypeVar("Model", bound=BaseModel)
 
 _WORDS = {"true": True, "false": False, "null": None, "~": None, "": None}
 _INTEGER = re.compile(r"[-+]?(?:0|[1-9]\d{0,30})")

@@ -24,7 +24,7 @@ class Expression(Document):
     """
 
     op: Operator
-    args: tuple["Expression", ...] = ()
+    args: tuple[Expression, ...] = ()
     """The operands. For `in`: what is tested, then the members of the set."""
     value: Value = None
     """The name of a `parameter`, or the value of a `constant`."""
@@ -38,7 +38,7 @@ class Expression(Document):
         return cls(op="constant", value=value)
 
     @classmethod
-    def of(cls, op: Operator, *args: "Expression") -> "Expression":
+    def of(cls, op: Operator, *args: Expression) -> Expression:
         """An operation. Chains of `and` or of `or` are flattened, so that equal logic has one form."""
         if op in ("and", "or"):
             args = tuple(part for arg in args for part in (arg.args if arg.op == op else (arg,)))

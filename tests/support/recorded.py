@@ -53,6 +53,6 @@ def write_runs(path, runs, space=SPACE):
 
     columns = (runs.configurations, runs.instances, runs.statuses, runs.costs)
     with path.open("w") as file:
-        rows = map(row, *(column.tolist() for column in columns))
+        rows = map(row, *(column.tolist() for column in columns), strict=True)
         write_table(file, [*COLUMNS, *map(parameter_column, space.names)], rows)
     return path

@@ -152,7 +152,7 @@ def pull(
     print(json.dumps(details, indent=2) if as_json else destination)
 
 
-def _attend(client: "Client", job: str, as_json: bool) -> None:
+def _attend(client: Client, job: str, as_json: bool) -> None:
     from tunery.interruption import INTERRUPTED
     from tunery.progress import progress_display
     from tunery.summary import print_status

@@ -1,14 +1,13 @@
 import json
 import sys
 from collections.abc import Callable
-from typing import Annotated, Literal, TypeVar
+from typing import Annotated, Literal
 
 import typer
 
 from tunery.options import AsJson
 
 app = typer.Typer()
-T = TypeVar("T")
 
 
 @app.command(context_settings={"allow_interspersed_args": False})
@@ -53,7 +52,7 @@ def measure(
     print(f"memory  {outcome.memory_bytes / 2**20:.1f} MiB")
 
 
-def _parsed(parse: Callable[[str], T], text: str | None, option: str) -> T | None:
+def _parsed[T](parse: Callable[[str], T], text: str | None, option: str) -> T | None:
     try:
         return None if text is None else parse(text)
     except ValueError as error:

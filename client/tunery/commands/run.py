@@ -76,7 +76,7 @@ def resume(
     )
 
 
-def _attend(folder: Path, job: Callable[["Watcher"], "JobStatus"], as_json: bool) -> None:
+def _attend(folder: Path, job: Callable[[Watcher], JobStatus], as_json: bool) -> None:
     from tunery.progress import progress_display
     from tunery.reports import write_job_report
     from tunery.summary import print_status
@@ -91,7 +91,7 @@ def _attend(folder: Path, job: Callable[["Watcher"], "JobStatus"], as_json: bool
     print(f"\nReport: {write_job_report(folder)}", file=sys.stderr if as_json else sys.stdout)
 
 
-def _with_first_crash(status: "JobStatus", folder: Path) -> "JobStatus":
+def _with_first_crash(status: JobStatus, folder: Path) -> JobStatus:
     from tunery.folder import JobFolder
     from tunery_core.wording import printable
     from tunery_proto.runs import RunStatus

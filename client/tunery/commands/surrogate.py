@@ -40,7 +40,7 @@ def _fitted(
     ] = None,
     seed: Annotated[int, typer.Option(min=0, help="The same seed gives the same forest.")] = 1,
     threads: Annotated[int, typer.Option(min=1, max=256, help="Threads that grow the forest.")] = 1,
-) -> "Model":
+) -> Model:
     from tunery.surrogate import ModelChoice, fit
 
     return fit(
@@ -71,7 +71,7 @@ def _model_command(command: Callable[..., None]) -> None:
 
 @_model_command
 def evaluate(
-    model: "Model",
+    model: Model,
     test: Annotated[Path, typer.Argument(help="A run table of other configurations.")],
     *,
     as_json: AsJson = False,
@@ -93,7 +93,7 @@ def evaluate(
 
 @_model_command
 def predict(
-    model: "Model",
+    model: Model,
     candidates: Annotated[Path, typer.Argument(help="CSV: a row per configuration, a column per parameter.")],
     *,
     as_json: AsJson = False,
@@ -111,7 +111,7 @@ def predict(
 
 @_model_command
 def importance(
-    model: "Model",
+    model: Model,
     *,
     best: Annotated[
         str | None, typer.Option(help="The configuration that ablation leads to. Default: the best.")
@@ -123,7 +123,7 @@ def importance(
     print(json.dumps(asdict(result)) if as_json else "\n".join(_importance_lines(result)))
 
 
-def _importance_lines(result: "Importance") -> list[str]:
+def _importance_lines(result: Importance) -> list[str]:
     effects = [f"  {share:6.1%}  {name}" for name, share in result.main_effects.items() if share >= 0.0005]
     steps = []
     for step in result.ablation:

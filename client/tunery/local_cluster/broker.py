@@ -54,7 +54,7 @@ class Broker:
         """Its port opens a moment earlier."""
         try:
             pika.Connection(pika.URLParameters(self.url)).close()
-        except (AMQPError, AMQPConnectorException, OSError):
+        except AMQPError, AMQPConnectorException, OSError:
             return False
         return True
 

@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import httpx
 from pydantic import Field, HttpUrl, SecretStr, ValidationError
@@ -16,8 +16,6 @@ from tunery_proto.api import Refusal
 from tunery_proto.base import Document
 
 log = logging.getLogger(__name__)
-T = TypeVar("T")
-D = TypeVar("D", bound=Document)
 
 PATIENCE_SECONDS = 900.0
 # Until the scheduler has answered once, the address is more likely wrong than the scheduler away.
@@ -69,7 +67,7 @@ class Session:
             timeout=httpx.Timeout(600, connect=10),
         )
 
-    def patiently(self, attempt: Callable[[], T]) -> T:
+    def patiently[T](self, attempt: Callable[[], T]) -> T:
         started, pause, has_warned = time.monotonic(), 0.1, False
         while True:
             try:
@@ -105,10 +103,12 @@ class Session:
         with self.stream(method, path, **options) as response:
             return response.read()
 
-    def ask(self, model: type[D], method: str, path: str, body: Document | None = None, **options: Any) -> D:
+    def ask[D: Document](
+        self, model: type[D], method: str, path: str, body: Document | None = None, **options: Any
+    ) -> D:
         return self.parse(model, self.patiently(lambda: self.once(method, path, body, **options)))
 
-    def parse(self, model: type[D], text: bytes | str) -> D:
+    def parse[D: Document](self, model: type[D], text: bytes | str) -> D:
         try:
             # A newer scheduler may say more.
             return model.model_validate_json(text, extra="ignore")

@@ -15,7 +15,7 @@ log = logging.getLogger(__name__)
 @dataclass(eq=False, slots=True)
 class _Delivery:
     message: Message
-    consumer: "_Consumer"
+    consumer: _Consumer
 
     def ack(self) -> None:
         self.consumer.queue.settle(self)
@@ -27,7 +27,7 @@ class _Delivery:
 
 @dataclass(eq=False, slots=True)
 class _Consumer:
-    queue: "_Queue"
+    queue: _Queue
     handler: Callable[[Delivery], None]
     prefetch: int
     unsettled: dict[_Delivery, None] = field(default_factory=dict)
@@ -94,7 +94,7 @@ class _Queue:
 
 @dataclass(eq=False)
 class _Listener:
-    listeners: list["_Listener"]
+    listeners: list[_Listener]
     handler: Callable[[Message], None]
 
     def cancel(self) -> None:

@@ -81,7 +81,7 @@ def _order_categories(column: Floats, levels: int, weights: Floats, responses: F
         np.bincount(categories, weights, levels + 1) + 1
     )
     ranks = np.unique(means, return_inverse=True)[1]
-    return np.asarray(ranks / max(ranks.max(), 1))
+    return np.asarray(ranks / ranks.max(initial=1))
 
 
 def _placed(rows: Floats, levels: Integers, places: dict[int, Floats]) -> Floats:

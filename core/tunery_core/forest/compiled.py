@@ -12,13 +12,11 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import numba
 from numba.core import caching
 from numba.extending import intrinsic
-
-Function = TypeVar("Function", bound=Callable[..., Any])
 
 SOURCES = Path(__file__).parent
 # Kernels allocate nothing, so they need no reference counts, which would cost more than a small node does.
@@ -26,19 +24,19 @@ OPTIONS: dict[str, Any] = {"nogil": True, "error_model": "numpy", "_nrt": False,
 STEP_OPTIONS: dict[str, Any] = OPTIONS | {"no_cpython_wrapper": True}
 
 
-def kernel(function: Function) -> Function:
+def kernel[Function: Callable[..., Any]](function: Function) -> Function:
     """Compile a function that Python calls."""
     dispatcher: Any = numba.njit(**OPTIONS)(function)
     dispatcher._cache = _SearchedCache(function)
     return cast(Function, dispatcher)
 
 
-def step(function: Function) -> Function:
+def step[Function: Callable[..., Any]](function: Function) -> Function:
     """Compile a function that only kernels call."""
     return cast(Function, numba.njit(**STEP_OPTIONS)(function))
 
 
-def inlined(function: Function) -> Function:
+def inlined[Function: Callable[..., Any]](function: Function) -> Function:
     """A step that becomes part of its caller. Passing a tuple of arrays costs more than a short loop."""
     return cast(Function, numba.njit(forceinline=True, **STEP_OPTIONS)(function))
 

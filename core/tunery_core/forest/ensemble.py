@@ -134,7 +134,7 @@ class Forest:
         descent.walk(self.nodes, self.values, self.roots, (codes, self.instance_codes), pairs, out)
         return out
 
-    def averaged(self, instances: Integers | None = None) -> "AveragedForest":
+    def averaged(self, instances: Integers | None = None) -> AveragedForest:
         """Over these instances, or all. Splits on the instance are weighted, so their number hardly matters."""
         codes = self.instance_codes if instances is None else self.instance_codes[instances]
         as_bits = self.instance_binning.padded_bits()
@@ -181,7 +181,7 @@ class _Grower:
 
     def grow(self, trees: Sequence[int]) -> list[tuple[Integers, Floats]]:
         bits = [binning.padded_bits() for binning in self._training.binnings]
-        configurations, instances = map(Side.allocate, self._training.codes, bits, self._members)
+        configurations, instances = map(Side.allocate, self._training.codes, bits, self._members, strict=True)
         room, bins = Workspace.allocate(self._members.shape[1]), Histogram.allocate()
         nodes, grown = room.nodes.view(np.int64), []  # integers are copied faster than records
         for tree in trees:

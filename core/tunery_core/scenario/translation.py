@@ -36,7 +36,7 @@ def folded(key: str) -> str:
 def number(value: Any) -> float:
     try:
         result = float(value)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         result = math.nan
     if math.isnan(result):
         raise ValueError(f"'{value}' is not a number")

@@ -16,7 +16,7 @@ _CHOICE_COUNTS = (2, 2, 2, 2, 3, 3, 3, 4, 4, 5, 6, 8)
 class Requirement(NamedTuple):
     """A parent, and its choices that switch the child on."""
 
-    parent: "Knob"
+    parent: Knob
     choices: tuple[int, ...]
 
 

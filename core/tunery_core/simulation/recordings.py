@@ -32,7 +32,7 @@ def read_recorded_runs(
     if name.lower().endswith(".gz"):
         try:
             content = gzip.GzipFile(fileobj=BytesIO(content)).read(LIMIT_BYTES + 1)
-        except (OSError, EOFError, zlib.error):
+        except OSError, EOFError, zlib.error:
             raise InputError("the file is not complete gzip data", "Compress it again.", file=name) from None
     with TemporaryDirectory(prefix="tunery-") as folder:
         path = Path(folder, "runs.csv")

@@ -15,7 +15,7 @@ COUNTED_ENTRIES = 2_000_000
 """The size is exact where a matrix of all configurations has no more entries than this."""
 
 
-def every_configuration(space: "Space", limit: int) -> Matrix | None:
+def every_configuration(space: Space, limit: int) -> Matrix | None:
     """All allowed configurations, or None if listing them takes more than `limit` rows."""
     dependents = {dependent.index: dependent for dependent in space.rules.dependents}
     rows = np.full((1, len(space.names)), np.nan)
@@ -40,12 +40,12 @@ def every_configuration(space: "Space", limit: int) -> Matrix | None:
     return np.asarray(rows[space.allowed(rows)])
 
 
-def exact_size(space: "Space") -> int | None:
+def exact_size(space: Space) -> int | None:
     rows = every_configuration(space, COUNTED_ENTRIES // len(space.names))
     return None if rows is None else len(rows)
 
 
-def largest_size(space: "Space") -> float:
+def largest_size(space: Space) -> float:
     if np.isinf(space.levels).any():
         return math.inf
     return float(min(math.prod(space.levels.tolist(), start=1.0), sys.float_info.max))

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from tunery_core.space.model import Space
 
 
-def discretise(space: "Space", points: int, keeping: Iterable[Values]) -> SpaceSpec:
+def discretise(space: Space, points: int, keeping: Iterable[Values]) -> SpaceSpec:
     """Numeric parameters become ordinal, and their dependent bounds become forbidden clauses."""
     needed: dict[str, list[float]] = defaultdict(list)
     for parameter in space.parameters:

@@ -17,7 +17,7 @@ def as_number(value: Value) -> int | float | None:
         return None
     try:
         number = float(value)
-    except (TypeError, ValueError, OverflowError):
+    except TypeError, ValueError, OverflowError:
         return None
     if not math.isfinite(number):
         return None

@@ -50,7 +50,7 @@ class Space:
         self.full_default = np.where(np.isnan(self.default), self.full_default, self.default)
         self.default.flags.writeable = self.full_default.flags.writeable = False
 
-    def __reduce__(self) -> tuple[type["Space"], tuple[SpaceSpec]]:
+    def __reduce__(self) -> tuple[type[Space], tuple[SpaceSpec]]:
         return Space, (self.spec,)
 
     def _stated_defaults(self) -> Vector:
@@ -112,7 +112,7 @@ class Space:
         return counting.every_configuration(self, limit)
 
     @cached_property
-    def restricted_part(self) -> "Space | None":
+    def restricted_part(self) -> Space | None:
         """The part of the space that forbidden clauses and dependent bounds bear on, if any."""
         spec = sampling.restricted_spec(self)
         return Space(spec) if spec.parameters else None
@@ -170,7 +170,7 @@ class Space:
     def _unit_default(self) -> Vector:
         return self.to_unit(self.full_default)
 
-    def discretised(self, points: int = 10, keeping: Sequence[Values] = ()) -> "Space":
+    def discretised(self, points: int = 10, keeping: Sequence[Values] = ()) -> Space:
         """Each numeric parameter as an ordinal one: evenly spaced values, the default, and those in `keeping`."""
         return Space(discretise(self, points, keeping))
 

@@ -18,7 +18,7 @@ BATCH_ENTRIES = 400_000
 MAX_ALTERNATIVES = 1_000
 
 
-def sample(space: "Space", rng: np.random.Generator, count: int) -> Matrix:
+def sample(space: Space, rng: np.random.Generator, count: int) -> Matrix:
     batch = max(BATCH_ENTRIES // len(space.names), 500)
     result = np.empty((count, len(space.names)))
     for start in range(0, count, batch):
@@ -34,7 +34,7 @@ def sample(space: "Space", rng: np.random.Generator, count: int) -> Matrix:
     return result
 
 
-def _draws(space: "Space", rng: np.random.Generator, count: int) -> Matrix:
+def _draws(space: Space, rng: np.random.Generator, count: int) -> Matrix:
     """Draws on the unit scale, laid out by column as the rules read them."""
     unit = rng.random((len(space.names), count))
     for index, shares in space.priors.items():
@@ -42,7 +42,7 @@ def _draws(space: "Space", rng: np.random.Generator, count: int) -> Matrix:
     return unit.T
 
 
-def _allowed_draws(space: "Space", rng: np.random.Generator, count: int) -> tuple[Matrix, bool]:
+def _allowed_draws(space: Space, rng: np.random.Generator, count: int) -> tuple[Matrix, bool]:
     """Rejection keeps the draws' distribution. Where it finds too few, the rest is repaired, which may fail."""
     found, missing, wanted = [], count, count
     for _ in range(REJECTION_ROUNDS):
@@ -55,7 +55,7 @@ def _allowed_draws(space: "Space", rng: np.random.Generator, count: int) -> tupl
     return np.concatenate([*found, _repaired(space, rng, _draws(space, rng, missing))]), False
 
 
-def restricted_spec(space: "Space") -> SpaceSpec:
+def restricted_spec(space: Space) -> SpaceSpec:
     """The parameters that decide whether a configuration is allowed. Only these need drawing again."""
     needed = {space.index[name] for ban in space.rules.bans for name in ban.names}
     for child in reversed(space.order):
@@ -67,11 +67,11 @@ def restricted_spec(space: "Space") -> SpaceSpec:
     return SpaceSpec(parameters=parameters, forbidden=space.spec.forbidden, has_default=False)
 
 
-def _realised(space: "Space", unit: Matrix) -> Matrix:
+def _realised(space: Space, unit: Matrix) -> Matrix:
     return space.rules.applied(space.scales.from_unit(unit), unit)
 
 
-def _repaired(space: "Space", rng: np.random.Generator, unit: Matrix) -> Matrix:
+def _repaired(space: Space, rng: np.random.Generator, unit: Matrix) -> Matrix:
     """Redraws parameters that a broken rule depends on, until no rule is broken or patience ends."""
     pending = np.arange(len(unit))
     for _ in range(REPAIR_ROUNDS):
@@ -85,7 +85,7 @@ def _repaired(space: "Space", rng: np.random.Generator, unit: Matrix) -> Matrix:
     return unit
 
 
-def _blamed(space: "Space", matrix: Matrix) -> Mask:
+def _blamed(space: Space, matrix: Matrix) -> Mask:
     blamed = np.zeros(matrix.T.shape, dtype=bool)
     for ban in space.rules.bans:
         applies = ban.applies(matrix.T)
@@ -97,7 +97,7 @@ def _blamed(space: "Space", matrix: Matrix) -> Mask:
     return blamed.T
 
 
-def nearest_allowed(space: "Space", start: Vector) -> Vector:
+def nearest_allowed(space: Space, start: Vector) -> Vector:
     """The allowed configuration nearest to a forbidden one, as far as a short, fixed search finds it."""
     rng, origin = np.random.default_rng(0), space.scales.to_unit(start)
     tries = int(np.clip(BATCH_ENTRIES // len(start), 8, 500))
@@ -112,7 +112,7 @@ def nearest_allowed(space: "Space", start: Vector) -> Vector:
     return exact if space.allowed(exact) else np.array(best)
 
 
-def neighbours(space: "Space", vector: Vector, rng: np.random.Generator, draws: int, sigma: float) -> Matrix:
+def neighbours(space: Space, vector: Vector, rng: np.random.Generator, draws: int, sigma: float) -> Matrix:
     active = ~np.isnan(vector) & (space.levels > 1)
     moves = [
         (index, value)
@@ -134,7 +134,7 @@ def neighbours(space: "Space", vector: Vector, rng: np.random.Generator, draws: 
     return np.asarray(rows[keep & (reached != vector[changed]) & space.allowed(rows)])
 
 
-def _other_choices(space: "Space", index: int, current: int, rng: np.random.Generator) -> list[float]:
+def _other_choices(space: Space, index: int, current: int, rng: np.random.Generator) -> list[float]:
     count = int(space.levels[index])
     if not space.categorical[index]:
         others = [current - 1, current + 1]
@@ -146,7 +146,7 @@ def _other_choices(space: "Space", index: int, current: int, rng: np.random.Gene
 
 
 def _nearby_numbers(
-    space: "Space", vector: Vector, rng: np.random.Generator, draws: int, sigma: float
+    space: Space, vector: Vector, rng: np.random.Generator, draws: int, sigma: float
 ) -> Matrix:
     """Normal draws around each entry, inside its range. An integer moves by at least one."""
     scales = space.scales

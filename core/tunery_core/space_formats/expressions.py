@@ -31,7 +31,7 @@ _TRUTH = dict.fromkeys(("TRUE", "T", "true", "True"), True) | dict.fromkeys(
 )
 
 
-def parse_expressions(text: str, draft: Draft, dialect: "Dialect") -> list[Expression]:
+def parse_expressions(text: str, draft: Draft, dialect: Dialect) -> list[Expression]:
     """Expressions that are separated by commas."""
     from tunery_core.space_formats.grammar import parse_tree
 
@@ -39,7 +39,7 @@ def parse_expressions(text: str, draft: Draft, dialect: "Dialect") -> list[Expre
     return [builder.build(tree, 1) for tree in parse_tree(text, dialect, draft.words)]
 
 
-def parse_test(text: str, draft: Draft, dialect: "Dialect") -> Expression:
+def parse_test(text: str, draft: Draft, dialect: Dialect) -> Expression:
     """A condition or forbidden clause. Outside R, a comma means `and`."""
     parts = parse_expressions(text, draft, dialect)
     if len(parts) > 1 and dialect == "r":
@@ -50,7 +50,7 @@ def parse_test(text: str, draft: Draft, dialect: "Dialect") -> Expression:
 class _Builder:
     """Resolves the words of a syntax tree, whose leaves are lark's tokens, against the space."""
 
-    def __init__(self, draft: Draft, dialect: "Dialect") -> None:
+    def __init__(self, draft: Draft, dialect: Dialect) -> None:
         self._draft = draft
         self._in_r = dialect == "r"
 

@@ -45,7 +45,7 @@ def _digits(parameter: Parameter) -> int:
     return min(max(digits_for([parameter], 0) + 2 * parameter.log, DEFAULT_DIGITS), MAX_DIGITS)
 
 
-def _line(parameter: Parameter, printer: "_RPrinter") -> str:
+def _line(parameter: Parameter, printer: _RPrinter) -> str:
     switch = printer.string(f"--{parameter.name} " if parameter.switch is None else parameter.switch)
     if parameter.log and parameter.bounds():
         raise UnsayableError("a log scale with a bound that depends on another parameter")

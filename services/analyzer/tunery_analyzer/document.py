@@ -70,7 +70,7 @@ class Table:
 class Figure:
     name: str
     caption: str
-    draw: Callable[["Axes"], None]
+    draw: Callable[[Axes], None]
     height: float = 3.1
     """In inches. All figures are equally narrow, so that a phone shows them whole."""
     top: float = 0.15

@@ -68,7 +68,7 @@ class Executor(ABC):
                 self.send(protocol.RUN, *order)
                 cancellation.executor = self
             return Outcome(*protocol.receive(self._read))
-        except (EOFError, OSError):
+        except EOFError, OSError:
             raise ExecutorError("the process that measured the run was killed") from None
         finally:
             with cancellation.lock:

@@ -54,7 +54,7 @@ class Site:
     cores: int
     workspace: Workspace
     cache: Cache
-    engine: "Engine | None"
+    engine: Engine | None
     image: str | None
     is_embedded: bool
 
@@ -114,7 +114,7 @@ class Slot:
         except RefusedError as error:
             failure: Failure | None = Failure(reason=str(error), fatal=True)
             return self._site.result(request, Verdict(RunStatus.CRASHED, 0), failure=failure)
-        except (ExecutorError, DisturbedError):
+        except ExecutorError, DisturbedError:
             self.close()
             self.warm_up()
             raise

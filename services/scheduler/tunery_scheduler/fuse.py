@@ -3,13 +3,10 @@
 import logging
 import traceback
 from collections.abc import Callable
-from typing import ParamSpec, TypeVar
 
 from tunery_proto.runs import Failure
 
 log = logging.getLogger(__name__)
-P = ParamSpec("P")
-T = TypeVar("T")
 
 
 def failure_of(error: Exception) -> Failure:
@@ -21,7 +18,7 @@ class Fuse:
     def __init__(self) -> None:
         self.failure: Failure | None = None
 
-    def guard(self, action: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T | None:
+    def guard[**P, T](self, action: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T | None:
         """Once one action has raised, no more are made, and the next commit ends the job as failed."""
         if self.failure is None:
             try:

@@ -8,7 +8,6 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass
 from functools import partial
-from typing import TypeVar
 
 from sqlalchemy.exc import DataError, DBAPIError
 
@@ -28,7 +27,6 @@ from tunery_scheduler.open_job import OpenJob
 from tunery_scheduler.refusals import UnavailableError
 
 log = logging.getLogger(__name__)
-T = TypeVar("T")
 
 TICK_SECONDS = 0.05
 # A longer gap between turns means that this process stood still, which is nobody's time or fault.
@@ -97,7 +95,7 @@ class Loop:
         if self._stalled:
             raise UnavailableError(self._stalled)
 
-    def call(self, action: Callable[[], T], read_only: bool = False) -> T:
+    def call[T](self, action: Callable[[], T], read_only: bool = False) -> T:
         """Run something on the loop's thread. It returns once what it saw and changed is committed."""
         outcome: Future[T] = Future()
 

@@ -2,12 +2,9 @@
 
 from collections import OrderedDict
 from collections.abc import Hashable
-from typing import Generic, TypeVar
-
-T = TypeVar("T")
 
 
-class Cache(Generic[T]):
+class Cache[T]:
     """Drops what was used least recently. The newest item stays, whatever its size."""
 
     def __init__(self, limit_bytes: int) -> None:

@@ -27,7 +27,7 @@ class Evidence:
     log: RunLog
     disqualified: tuple[int, ...]
     rng: np.random.Generator
-    models: "Cache[PerformanceModel]"
+    models: Cache[PerformanceModel]
     threads: int = 1
 
     @property
@@ -50,7 +50,7 @@ class Evidence:
     def seed(self) -> int:
         return int(self.rng.integers(2**32))
 
-    def model(self, choice: ModelChoice) -> "PerformanceModel":
+    def model(self, choice: ModelChoice) -> PerformanceModel:
         """Its seed follows from its data, so that all questions about the same runs share it."""
         from tunery_core.forest.model import PerformanceModel, settings_of
 

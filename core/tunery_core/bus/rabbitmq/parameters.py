@@ -18,7 +18,7 @@ def connection_parameters(url: str, name: str, ca_file: Path | None) -> URLParam
         if parts.scheme not in ("amqp", "amqps") or not parts.hostname:
             raise ValueError(parts.scheme)
         parameters = URLParameters(url)
-    except (ValueError, TypeError, SyntaxError, OSError):
+    except ValueError, TypeError, SyntaxError, OSError:
         # The library's message may quote the password.
         raise InputError("TUNERY_BROKER_URL is not a broker's URL", _FORM) from None
     if ca_file:

@@ -56,7 +56,7 @@ class Receiver(ABC):
 class _Envelope:
     """A delivery before its body is read. One from an earlier connection is past settling: it comes again."""
 
-    consumer: "Consumer"
+    consumer: Consumer
     channel: Channel
     tag: int
     kind: str | bytes | None

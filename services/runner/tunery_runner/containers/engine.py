@@ -36,7 +36,7 @@ class Engine:
             if container["Created"] < time.time() - _NEVER_STARTED_SECONDS:
                 _remove(self._client.api, container["Id"])
 
-    def start(self, image: str, cores: int, memory_bytes: int) -> "ContainerExecutor":
+    def start(self, image: str, cores: int, memory_bytes: int) -> ContainerExecutor:
         try:
             try:
                 container = self._create(image, cores, memory_bytes)

@@ -190,7 +190,7 @@ def main(folder: str) -> None:
         score.write("1000")  # inherited: a kernel that ends one process for memory then picks a solver
     try:
         Keeper(folder).serve()
-    except (EOFError, ConnectionError):
+    except EOFError, ConnectionError:
         folder = os.path.dirname(folder)  # the runner is gone, so its cache goes too
     with suppress(OSError):  # another keeper's run is still writing, and that keeper will come here later
         remove(folder)

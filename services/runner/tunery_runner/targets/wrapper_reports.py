@@ -44,7 +44,7 @@ def read_result(as_json: str | None, classic: str | None) -> Report:
     if as_json is not None:
         try:
             fields = json.loads(as_json)
-        except (ValueError, RecursionError):
+        except ValueError, RecursionError:
             raise ReportError(f"the wrapper's result is not valid JSON: {as_json[:200]}") from None
         return _report(*(fields.get(key) for key in ("status", "runtime", "cost", "misc")))
     if classic is None:

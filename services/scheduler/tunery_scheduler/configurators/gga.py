@@ -117,7 +117,7 @@ class Evolution:
         given = completed(
             tuning.space, tuning.rng, np.array([each.vector for each in tuning.starting_points])
         )
-        self.competitive = list(map(Genome, given, tuning.starting_points))
+        self.competitive = list(map(Genome, given, tuning.starting_points, strict=True))
         self.competitive += self._random_genomes(max(1, size - size // 2 - len(given)))
         self.noncompetitive = self._random_genomes(size // 2)
         for gender in (self.competitive, self.noncompetitive):
@@ -248,7 +248,12 @@ class Evolution:
         tuning = self.tuning
         vectors = tuning.space.sample(tuning.rng, count)
         return list(
-            map(Genome, completed(tuning.space, tuning.rng, vectors), map(tuning.configuration, vectors))
+            map(
+                Genome,
+                completed(tuning.space, tuning.rng, vectors),
+                map(tuning.configuration, vectors),
+                strict=True,
+            )
         )
 
 

@@ -60,14 +60,14 @@ class Record:
             return True
         return any(run.capped or run.configuration.disqualified for run in self.runs.values())
 
-    def paired(self, other: "Record") -> tuple[list[int], Floats, Floats]:
+    def paired(self, other: Record) -> tuple[list[int], Floats, Floats]:
         """The common places, their weights, and the two columns of costs."""
         places = [place for place in self.runs if place in other.runs]
         weights = np.array([self.weight(place) * other.weight(place) for place in places])
         costs = np.array([(self.runs[place].cost, other.runs[place].cost) for place in places])
         return places, weights, costs.reshape(-1, 2)
 
-    def cap(self, place: int, rival: "Record") -> float:
+    def cap(self, place: int, rival: Record) -> float:
         """The time on this pair after which the rival's lead is beyond chance."""
         _, weights, costs = self.paired(rival)
         count = float(weights.sum())

@@ -19,7 +19,7 @@ _NO_SEED = -1  # what SMAC and ParamILS pass to a deterministic solver
 
 @dataclass(eq=False, slots=True)
 class Placement:
-    backlog: "Backlog"
+    backlog: Backlog
     flight: Flight
     member: Member | None = None
     seen: float = 0.0

@@ -24,7 +24,7 @@ class Needs:
     image: str | None
 
     @classmethod
-    def of(cls, spec: JobSpec, target: ProcessTarget) -> "Needs":
+    def of(cls, spec: JobSpec, target: ProcessTarget) -> Needs:
         largest = max(_blob_bytes(instance.files) for instance in (*spec.train, *spec.test))
         file_bytes = largest + _blob_bytes(target.files)
         return cls(spec.pool, target.cores, spec.memory_bytes or 0, file_bytes, target.image)

@@ -45,7 +45,7 @@ def create_postgresql_engine(location: str) -> Engine:
         url = make_url(location)
         if url.get_backend_name() not in ("postgresql", "postgres"):
             raise ValueError(url.drivername)
-    except (ArgumentError, ValueError):
+    except ArgumentError, ValueError:
         remedy = (
             "Write postgresql://USER:PASSWORD@HOST:5432/DATABASE, with special characters percent-encoded."
         )

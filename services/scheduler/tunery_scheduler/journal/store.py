@@ -10,7 +10,7 @@ from contextlib import nullcontext
 from dataclasses import dataclass
 from operator import attrgetter
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, Row, bindparam, delete, func, select, update
 
@@ -23,7 +23,6 @@ from tunery_scheduler.journal.entries import Event, Kind, RunEntry
 from tunery_scheduler.journal.turn import Turn
 
 log = logging.getLogger(__name__)
-E = TypeVar("E", RunEntry, Event)
 
 PAGE = 5000
 SYNC_SECONDS = 1.0
@@ -57,7 +56,7 @@ class Journal:
         self.file = location if isinstance(location, Path) else None
         try:
             self.engine = open_database(location, read_only)
-        except (ValueError, KeyError):
+        except ValueError, KeyError:
             raise self.damage("a status cannot be read") from None
         self._writer: Connection | None = None
         self._synced = 0.0
@@ -210,7 +209,9 @@ class Journal:
         self._check(row, lambda row: checksums.of_text(row.state + row.status), f"the status of job {row.id}")
         return StoredJob(row.number, JobStatus.model_validate_json(row.status))
 
-    def _read(self, kind: type[E], number: int, after: int, *conditions: ColumnElement[bool]) -> Iterator[E]:
+    def _read[E: (RunEntry, Event)](
+        self, kind: type[E], number: int, after: int, *conditions: ColumnElement[bool]
+    ) -> Iterator[E]:
         table, checksum = _TABLES[kind]
         sequence = table.c.sequence
         query = select(table).where(table.c.job == number, *conditions).order_by(sequence)
@@ -230,7 +231,7 @@ class Journal:
         try:
             if row[-1] is None or row[-1] == checksum(row):
                 return
-        except (TypeError, struct.error):  # SQLite lets a column hold any type
+        except TypeError, struct.error:  # SQLite lets a column hold any type
             pass
         raise self.damage(f"{name} is not as it was written")
 

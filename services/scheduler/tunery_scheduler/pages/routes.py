@@ -60,7 +60,7 @@ class _GuardedRoute(APIRoute):
                 return _sign_in_page(request.url.path)
             try:
                 response = await handle(request)
-            except (RequestValidationError, UnknownJobError, UnknownStudyError):
+            except RequestValidationError, UnknownJobError, UnknownStudyError:
                 return _page("problem.html", 404, problem="there is no such job or study")
             except OperationalError:
                 return _page("problem.html", 503, problem="the scheduler cannot reach its database")

@@ -2,12 +2,10 @@
 
 from collections import deque
 from collections.abc import Callable, Coroutine, Generator, Iterable
-from typing import Any, Generic, TypeVar
-
-T = TypeVar("T")
+from typing import Any
 
 
-class Future(Generic[T]):
+class Future[T]:
     """A value that comes later. Await it, or read `value` once it is `done`."""
 
     __slots__ = ("_callbacks", "done", "value")
@@ -24,21 +22,18 @@ class Future(Generic[T]):
             callback()
         self._callbacks.clear()
 
-    def __await__(self) -> Generator["Future[T]", None, T]:
+    def __await__(self) -> Generator[Future[T], None, T]:
         if not self.done:
             yield self
         return self.value
 
 
-F = TypeVar("F", bound=Future[Any])
-
-
-async def all_of(futures: Iterable[Future[T]]) -> list[T]:
+async def all_of[T](futures: Iterable[Future[T]]) -> list[T]:
     """Wait for every one; the values come in the order given."""
     return [await future for future in list(futures)]
 
 
-async def first_of(futures: Iterable[F]) -> F:
+async def first_of[F: Future[Any]](futures: Iterable[F]) -> F:
     """Wait until one is done, and return that future. Give them in a reproducible order: not as a set."""
     waiting = list(dict.fromkeys(futures))  # two askers of one run share its future
     while not (ready := next((future for future in waiting if future.done), None)):
@@ -46,7 +41,7 @@ async def first_of(futures: Iterable[F]) -> F:
     return ready
 
 
-def _any_change(futures: list[F]) -> Future[None]:
+def _any_change[F: Future[Any]](futures: list[F]) -> Future[None]:
     change: Future[None] = Future()
 
     def wake() -> None:
@@ -66,7 +61,7 @@ class Tasks:
     def __init__(self) -> None:
         self._ready: deque[tuple[Coroutine[Any, Any, Any], Future[Any]]] = deque()
 
-    def spawn(self, coroutine: Coroutine[Any, Any, T]) -> Future[T]:
+    def spawn[T](self, coroutine: Coroutine[Any, Any, T]) -> Future[T]:
         result: Future[T] = Future()
         self._ready.append((coroutine, result))
         return result

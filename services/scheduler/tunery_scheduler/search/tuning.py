@@ -3,7 +3,7 @@
 import math
 import random
 from collections.abc import Coroutine
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 from pydantic import JsonValue
@@ -17,8 +17,6 @@ from tunery_scheduler.search.futures import Future
 from tunery_scheduler.search.history import Configuration, History, Scoring
 from tunery_scheduler.search.ledger import Ledger
 from tunery_scheduler.search.pairs import Pair, Pairs
-
-T = TypeVar("T")
 
 
 class NothingNewError(Exception):
@@ -94,7 +92,7 @@ class Tuning:
         self._agenda.vacancy_waiters.append(waiter)
         return waiter
 
-    def spawn(self, coroutine: Coroutine[Any, Any, T]) -> Future[T]:
+    def spawn[T](self, coroutine: Coroutine[Any, Any, T]) -> Future[T]:
         """Run a coroutine beside the caller; await the result, or `all_of` or `first_of` several."""
         return self._agenda.tasks.spawn(coroutine)
 

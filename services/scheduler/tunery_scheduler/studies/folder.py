@@ -5,15 +5,12 @@ import os
 import zipfile
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TypeVar
 
 from pydantic import ValidationError
 
 from tunery_core.errors import InputError
 from tunery_proto.base import Document
 from tunery_proto.studies import StudyResults, StudySpec, StudyStatus
-
-D = TypeVar("D", bound=Document)
 
 _FILES: dict[type[Document], str] = {
     StudySpec: "study.json",
@@ -38,11 +35,11 @@ class StudyFolder:
     def has(self, kind: type[Document]) -> bool:
         return (self.path / _FILES[kind]).is_file()
 
-    def read(self, kind: type[D]) -> D:
+    def read[D: Document](self, kind: type[D]) -> D:
         file = self.path / _FILES[kind]
         try:
             return kind.model_validate_json(file.read_bytes())
-        except (OSError, ValidationError):
+        except OSError, ValidationError:
             raise InputError(
                 "this file of the study is missing or damaged", "Restore it.", file=file
             ) from None

@@ -119,7 +119,7 @@ class Study:
     def _try_to_measure(self) -> None:
         try:
             self._folder.write(self._measure())
-        except (OperationalError, UnavailableError):
+        except OperationalError, UnavailableError:
             if not self._patient:
                 raise
             self._interrupt.wait(RETRY_SECONDS)

@@ -88,7 +88,7 @@ class Fit:
         """Of each run, beyond what it shares with the others."""
         diagonal += self.variances
         root = cholesky(covariance.T, lower=True, overwrite_a=True, check_finite=False)
-        self.whitening: Numbers = lapack.strtri(root, lower=True, overwrite_c=True)[0]
+        self.whitening: Numbers = lapack.strtri(np.asarray(root, np.float32), lower=True, overwrite_c=True)[0]
         """The inverse of the Cholesky factor of the runs' covariance."""
         self.precisions = np.einsum("wr,wr->r", self.whitening, self.whitening)
         unexpected = self.values - self._centre - self.likeness.harm * self.loadings

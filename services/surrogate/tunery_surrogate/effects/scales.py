@@ -34,7 +34,7 @@ class Scales:
     """For each parameter its effect, then for each its specific part, then the GENERAL ones."""
 
     @classmethod
-    def typical(cls, parameters: int) -> "Scales":
+    def typical(cls, parameters: int) -> Scales:
         return cls(_prior(parameters)[0])
 
     @property
@@ -56,7 +56,7 @@ class Scales:
     def place(self, name: str) -> int:
         return 2 * self.parameters + list(GENERAL).index(name)
 
-    def moved(self, fit: Floats, complexity: Floats, rng: np.random.Generator | None) -> "Scales":
+    def moved(self, fit: Floats, complexity: Floats, rng: np.random.Generator | None) -> Scales:
         """The slope of the runs' log likelihood is `fit - complexity`; their sum stands in for its curvature."""
         count = self.parameters
         typical, precision = _prior(count)

@@ -72,11 +72,11 @@ class Standings:
 
     def _corrected(self, prior: Standing, gaps: Floats, weights: Floats) -> Standing:
         weights = weights / weights.sum()
-        mean, count = weights @ gaps, 1 / (weights @ weights)
-        squares = 6 * self._belief.noise**2 + count * (weights @ (gaps - mean) ** 2)
+        mean, count = float(weights @ gaps), 1 / float(weights @ weights)
+        squares = 6 * self._belief.noise**2 + count * float(weights @ (gaps - mean) ** 2)
         variance = squares / (2 + count) / count * self._unseen_share(len(gaps))
         # Where the favourite does much worse than believed, it is the model that has overlooked something.
         shortfall = max(0, prior.gap - mean)
         doubt = prior.error**2 + max(0, shortfall**2 - CONFLICT * (prior.error**2 + variance))
         precision = 1 / doubt + 1 / variance
-        return Standing(float((prior.gap / doubt + mean / variance) / precision), precision**-0.5)
+        return Standing((prior.gap / doubt + mean / variance) / precision, precision**-0.5)

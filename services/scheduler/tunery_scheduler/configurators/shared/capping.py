@@ -23,12 +23,12 @@ class Score(NamedTuple):
     """The runs with an infinite cost, which `total` leaves out."""
     total: float = 0.0
 
-    def plus(self, cost: float) -> "Score":
+    def plus(self, cost: float) -> Score:
         if math.isinf(cost):
             return Score(0, self.failures + 1, self.total)
         return Score(0, self.failures, self.total + cost)
 
-    def beats(self, other: "Score") -> bool:
+    def beats(self, other: Score) -> bool:
         return (self.unfinished, self.failures, self.total + TIE) < other
 
     @property
