@@ -67,7 +67,7 @@ class YamlFile:
             named = f"{error.file}: " if error.file not in (None, self.path) else ""
             raise self.error(location, named + error.cause, error.remedy) from None
 
-    def validate(self, model: type[Model], data: Any, location: Location = ()) -> Model:
+    def validate[Model: BaseModel](self, model: type[Model], data: Any, location: Location = ()) -> Model:
         """Checks `data`, which stands at `location`, against a model."""
         try:
             return model.model_validate(data)

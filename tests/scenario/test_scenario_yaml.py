@@ -1,3 +1,4 @@
+import subprocess
 import sys
 
 import pytest
@@ -138,6 +139,31 @@ def test_a_function_and_a_configspace(tmp_path):
     space = ConfigurationSpace({"x": (0, 9)})
     keys = {"objective": "quality", "deterministic": True, "budget": {"runs": 60}, "configurator": "roar"}
     assert tunery.run(target=distance, space=space, instances=range(2), out=tmp_path, **keys).best == {"x": 7}
+
+
+LAZY_SCRIPT = """
+from typing import TYPE_CHECKING
+lazy import math
+lazy from statistics import fmean
+import tunery
+if TYPE_CHECKING:
+    from collections.abc import Mapping
+
+def gap(config: Mapping) -> float:
+    return math.fabs(config["x"] - fmean([6, 8]))
+
+def cost(config: Mapping, instance: str, seed: int) -> float:
+    return gap(config)
+
+keys = {"objective": "quality", "deterministic": True, "budget": {"runs": 60}, "configurator": "roar"}
+space = {"x": {"range": [0, 9], "default": 1}}
+print(tunery.run(target=cost, space=space, instances=range(2), out="job", **keys).best)
+"""
+
+
+def test_a_function_may_use_lazy_imports_and_names_that_only_a_type_checker_has(tmp_path):
+    (tmp_path / "tune.py").write_text(LAZY_SCRIPT)
+    assert subprocess.check_output([sys.executable, "tune.py"], cwd=tmp_path, text=True) == "{'x': 7}\n"
 
 
 def test_a_function_with_other_arguments_is_refused(tmp_path):

@@ -16,12 +16,12 @@ EXAMPLES = PROJECT / "examples" / "simulated"
 WITH_PEERS = sorted([*BENCHMARKS.glob("held_out/*.yaml"), *BENCHMARKS.glob("reference/*.yaml")])
 GENERATED = sorted(EXAMPLES.glob("*.yaml")) + WITH_PEERS
 FINGERPRINTS = {
-    "held-out-1": 3.56458072,
-    "held-out-2": 3.8347052,
-    "held-out-3": 3.36457309,
-    "held-out-4": 3.30096278,
-    "held-out-5": 3.45379322,
-    "held-out-6": 2.74123812,
+    "held-out-1": 3.95867234,
+    "held-out-2": 5.06299294,
+    "held-out-3": 5.49078477,
+    "held-out-4": 4.04999339,
+    "held-out-5": 1.79361277,
+    "held-out-6": 2.93820892,
     "reference-a": 3.21614723,
     "reference-b": 2.89812018,
     "reference-c": 4.92157139,

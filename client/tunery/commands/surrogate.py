@@ -2,6 +2,7 @@
 
 import json
 import sys
+from annotationlib import Format
 from collections.abc import Callable
 from dataclasses import asdict, astuple, fields
 from inspect import Signature, signature
@@ -57,13 +58,15 @@ def _fitted(
 
 def _model_command(command: Callable[..., None]) -> None:
     """Adds a command whose first argument, the model, is given by the arguments of `_fitted`."""
-    fitting = signature(_fitted).parameters
+    fitting, own = (
+        signature(each, annotation_format=Format.FORWARDREF).parameters for each in (_fitted, command)
+    )
 
     def fit_first(**given: Any) -> None:
         model = _fitted(**{name: given.pop(name) for name in fitting})
         command(model, **given)
 
-    parameters = [*fitting.values(), *list(signature(command).parameters.values())[1:]]
+    parameters = [*fitting.values(), *list(own.values())[1:]]
     vars(fit_first)["__signature__"] = Signature(sorted(parameters, key=lambda each: each.kind))
     fit_first.__annotations__ = {each.name: each.annotation for each in parameters}
     app.command(command.__name__, help=command.__doc__)(fit_first)

@@ -9,15 +9,16 @@ from tunery.remote.session import RefusedError, Session
 from tunery.remote.travel import is_under
 from tunery_core.blobs import sha256_of
 from tunery_core.errors import InputError
-from tunery_core.shipped_files import D, files_of, with_files
+from tunery_core.shipped_files import files_of, with_files
 from tunery_proto.api import MOST_BLOBS_ASKED, BlobNames
+from tunery_proto.base import Document
 from tunery_proto.files import File
 
 _THREADS = 4
 _CHUNK_BYTES = 2**20
 
 
-def upload_files(session: Session, document: D, shared: Iterable[Path] = ()) -> D:
+def upload_files[D: Document](session: Session, document: D, shared: Iterable[Path] = ()) -> D:
     """The document with its files as blobs. Those under a `shared` folder stay paths."""
     folders = list(shared)
     files = {file for _, file in files_of(document)}

@@ -1,19 +1,12 @@
 """The target: a command, a wrapper or a Python function."""
 
-import base64
-import inspect
-import os
-import site
-import sysconfig
 from collections.abc import Callable
-from contextlib import suppress
 from typing import Any
 
-import cloudpickle
-
 from tunery_core.command_line import check_placeholders, placeholders, value_text
-from tunery_core.errors import InputError, suggest
+from tunery_core.errors import suggest
 from tunery_core.scenario.keys import CommandKeys, FunctionKeys, ProcessKeys, WrapperKeys
+from tunery_core.scenario.pickling import pickled
 from tunery_core.scenario.programs import Workplace
 from tunery_core.scenario.reading import Reading, expand
 from tunery_core.variables import expanded, names_a_variable
@@ -145,7 +138,7 @@ def _function(keys: FunctionKeys, function: Callable[..., Any] | None, reading: 
     place = _workplace(keys, reading)
     with reading.source.at("target", "function"):
         if function:
-            return FunctionTarget(pickled=_pickled(function), **_fields(keys, place, "function"))
+            return FunctionTarget(pickled=pickled(function), **_fields(keys, place, "function"))
         module, _, name = keys.function.rpartition(":")
         if not module.endswith(".py") and reading.path(f"{module}.py").is_file():
             module += ".py"
@@ -153,32 +146,3 @@ def _function(keys: FunctionKeys, function: Callable[..., Any] | None, reading: 
             module = place.local(str(reading.existing(module)), is_code=True)
         place.import_from([str(reading.base)])
     return FunctionTarget(**_fields(keys, place) | {"function": f"{module}:{name}"})
-
-
-def _is_installed(path: str) -> bool:
-    libraries = (sysconfig.get_path("stdlib"), *site.getsitepackages(), site.getusersitepackages())
-    return path.startswith(libraries)
-
-
-def _pickled(function: Callable[..., Any]) -> str:
-    """The caller's own module goes by value, since a runner may have no way to import it."""
-    with suppress(ValueError):  # some built-in functions have no signature
-        try:
-            inspect.signature(function).bind(None, None, None)
-        except TypeError:
-            raise InputError(
-                "the function must take three arguments", "Write f(config, instance, seed)."
-            ) from None
-    module = inspect.getmodule(function)
-    by_value = module is not None and not _is_installed(getattr(module, "__file__", None) or os.__file__)
-    by_value = by_value and getattr(module, "__name__", "") not in cloudpickle.list_registry_pickle_by_value()
-    try:
-        if by_value:
-            cloudpickle.register_pickle_by_value(module)
-        return base64.b64encode(cloudpickle.dumps(function)).decode()
-    except Exception as error:
-        remedy = "Let it open files and connections itself, or name it as 'file.py:name'."
-        raise InputError(f"the function cannot be sent to a run: {error}", remedy) from None
-    finally:
-        if by_value:
-            cloudpickle.unregister_pickle_by_value(module)

@@ -17,7 +17,8 @@ from typing import IO
 
 from tunery_core.blobs import ROUTE, sha256_of
 from tunery_core.errors import InputError, TuneryError
-from tunery_core.shipped_files import D, Location, files_of, with_files
+from tunery_core.shipped_files import Location, files_of, with_files
+from tunery_proto.base import Document
 from tunery_proto.files import BlobAccess, File
 from tunery_scheduler.journal.blob_uses import BlobUses
 from tunery_scheduler.refusals import FieldError
@@ -111,14 +112,14 @@ class BlobStore:
             return payload
         return self.path(sha256) if self._uses.owns(owner, sha256) else None
 
-    def with_sizes(self, document: D) -> D:
+    def with_sizes[D: Document](self, document: D) -> D:
         """Check that every file can be found, and give each blob its true size."""
         sizes = {file: self._size(where, file) for where, file in files_of(document)}
         if all(file.size == size for file, size in sizes.items()):
             return document
         return with_files(document, lambda file: file.model_copy(update={"size": sizes[file]}))
 
-    def keep(self, owner: str, document: D) -> D:
+    def keep[D: Document](self, owner: str, document: D) -> D:
         with self._lock:
             document = self.with_sizes(document)
             blobs = {file.sha256 for _, file in files_of(document) if file.sha256}

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Protocol
 
-from tunery_core.shipped_files import D
+from tunery_proto.base import Document
 from tunery_proto.files import BlobAccess
 
 
@@ -18,9 +18,9 @@ class JobBlobs(Protocol):
 
     def read(self, sha256: str) -> bytes: ...
 
-    def with_sizes(self, document: D) -> D: ...
+    def with_sizes[D: Document](self, document: D) -> D: ...
 
-    def keep(self, owner: str, document: D, /) -> D:
+    def keep[D: Document](self, owner: str, document: D, /) -> D:
         """Hold on to the blobs that a job or a study names, until it is released."""
 
     def release(self, owner: str, /, remove_unused: bool = True) -> None: ...
