@@ -161,3 +161,15 @@ def test_the_next_runner_sweeps_up_when_the_keeper_was_killed_too(busy_runner):
     with running(ram_dir=ram):
         pass
     assert not list(ram.iterdir())
+
+
+def test_a_run_has_a_session_of_its_own_and_ignores_no_signal_even_under_nohup(tmp_path):
+    script = 'cut -d" " -f1,6 /proc/$$/stat > "$1"; grep SigIgn /proc/$$/status >> "$1"'
+    program = f"""from tests.support.runner import running, shell
+with running() as bench:
+    bench.run(shell({script!r}, {str(tmp_path / "seen")!r}))"""
+    ignoring = ["sh", "-c", 'trap "" HUP INT QUIT; exec "$@"', "sh"]
+    subprocess.run([*ignoring, sys.executable, "-c", program], cwd=PROJECT, check=True)
+    pid, session, _, ignored = (tmp_path / "seen").read_text().split()
+    assert pid == session
+    assert int(ignored, 16) % 2**31 == 0  # the signals above are the C library's own

@@ -5,6 +5,7 @@ import fcntl
 import os
 import resource
 import signal
+import subprocess
 import time
 from collections.abc import Callable
 from contextlib import suppress
@@ -18,7 +19,7 @@ from tunery_runner.keeper.protocol import FunctionCall, Order, Outcome, Stop
 from tunery_runner.keeper.tree import ProcessTree, become_subreaper, own_peak_bytes
 from tunery_runner.keeper.watch import Watch
 
-_OFTEN_IGNORED_SIGNALS = (signal.SIGPIPE, signal.SIGXFSZ, signal.SIGINT, signal.SIGQUIT, signal.SIGHUP)
+_OFTEN_IGNORED_SIGNALS = (signal.SIGINT, signal.SIGQUIT, signal.SIGHUP)
 _TERMINATED = (-signal.SIGTERM, 128 + signal.SIGTERM)
 _SIGNAL_LAG_SECONDS = 0.25
 """How much later than the solver the keeper may get a SIGTERM that is sent to every process."""
@@ -150,16 +151,15 @@ class Keeper:
 
             closed = [self._orders, self._replies, self._lifeline_writer]
             return fork(self._function, FunctionCall(*order.function), stdout, stderr, closed)
-        environment = self._own_environment | order.environment
-        os.putenv("PATH", environment.get("PATH", os.defpath))  # the program is looked up on our own PATH
         try:
-            return os.posix_spawnp(
-                order.arguments[0],
+            # Not os.posix_spawn, which cannot start a session in a Python built for an old glibc, such as conda's.
+            process = subprocess.Popen(
                 order.arguments,
-                environment,
-                file_actions=((os.POSIX_SPAWN_DUP2, stdout, 1), (os.POSIX_SPAWN_DUP2, stderr, 2)),
-                setsid=True,
-                setsigdef=_OFTEN_IGNORED_SIGNALS,
+                env=self._own_environment | order.environment,
+                stdout=stdout,
+                stderr=stderr,
+                close_fds=False,
+                start_new_session=True,
             )
         except ValueError as error:
             raise _refusal(f"cannot start {order.arguments[0]!r}: {error}") from None
@@ -167,6 +167,8 @@ class Keeper:
             if error.errno in _PROGRAM_ERRORS:
                 raise _refusal(f"cannot start {order.arguments[0]!r}: {error.strerror}") from None
             raise
+        process.returncode = 0  # or Popen would reap it, and its CPU time would be lost
+        return process.pid
 
     def _reaped_peak_bytes(self, tree: ProcessTree) -> int:
         """A child's ru_maxrss starts at the size of its launcher, so up to there it says nothing."""
@@ -215,7 +217,9 @@ def _signal_pipe() -> tuple[int, int]:
     reader, writer = os.pipe2(os.O_NONBLOCK | os.O_CLOEXEC)
     signal.set_wakeup_fd(writer, warn_on_full_buffer=False)
     signal.pthread_sigmask(signal.SIG_SETMASK, ())
-    for number in (signal.SIGCHLD, signal.SIGTERM):
+    # A run would inherit that a signal is ignored, but not a handler.
+    ignored = [number for number in _OFTEN_IGNORED_SIGNALS if signal.getsignal(number) == signal.SIG_IGN]
+    for number in (signal.SIGCHLD, signal.SIGTERM, *ignored):
         signal.signal(number, lambda *_: None)
     return reader, writer
 
