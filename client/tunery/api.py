@@ -5,9 +5,12 @@ from collections.abc import Mapping
 from contextlib import nullcontext
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from pydantic import ValidationError
+lazy import ConfigSpace
+lazy import pandas as pd
+lazy from ConfigSpace import Configuration
 
 from tunery.folder import JobFolder
 from tunery.local_jobs import default_folder, resume_job, run_job
@@ -20,10 +23,8 @@ from tunery_core.quantities import parse_duration
 from tunery_core.scenario import load_scenario, scenario_from_mapping
 from tunery_proto.base import Values
 from tunery_proto.jobs import Budget, Comparison, JobStatus
-
-if TYPE_CHECKING:
-    import ConfigSpace
-    import pandas as pd
+lazy from tunery.reports import write_job_report
+lazy from tunery_core.space_formats import to_configspace
 
 
 class Result:
@@ -49,26 +50,18 @@ class Result:
     @cached_property
     def runs(self) -> pd.DataFrame:
         """The search's run table, as `tunery export` writes it."""
-        import pandas as pd
-
         with JobFolder(self.folder).reading() as reader:
             return pd.DataFrame(reader.rows(), columns=reader.columns())
 
     @cached_property
     def configuration(self) -> ConfigSpace.Configuration:
         """The best, as ConfigSpace holds it."""
-        from ConfigSpace import Configuration
-
-        from tunery_core.space_formats import to_configspace
-
         with JobFolder(self.folder).reading() as reader:
             space = reader.spec.space
         return Configuration(to_configspace(space), values=self.best)
 
     def report(self) -> Path:
         """Write the HTML report into the folder."""
-        from tunery.reports import write_job_report
-
         return write_job_report(self.folder)
 
     def validate(self, configuration: Values | None = None, repetitions: int = 1) -> Comparison:

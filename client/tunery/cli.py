@@ -6,6 +6,7 @@ import sys
 from importlib import import_module
 from io import TextIOWrapper
 from typing import Annotated
+lazy from importlib.metadata import version
 
 import typer
 
@@ -22,8 +23,6 @@ COMMAND_MODULES = (
 
 def _print_version(asked: bool) -> None:
     if asked:
-        from importlib.metadata import version
-
         print(f"tunery {version('tunery')}")
         raise typer.Exit
 

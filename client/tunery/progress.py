@@ -5,6 +5,11 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
+lazy from rich.console import Console, Group
+lazy from rich.live import Live
+lazy from rich.progress_bar import ProgressBar
+lazy from rich.text import Text
+
 from tunery_core.quantities import format_duration
 from tunery_core.wording import counted
 from tunery_proto.jobs import JobState, JobStatus
@@ -38,11 +43,6 @@ def progress_display(describe: Describer = describe) -> Iterator[Callable[[JobSt
     if not sys.stderr.isatty():
         yield _PlainLines(describe).show
         return
-
-    from rich.console import Console, Group
-    from rich.live import Live
-    from rich.progress_bar import ProgressBar
-    from rich.text import Text
 
     with Live(console=Console(stderr=True), auto_refresh=False, transient=True) as live:
 

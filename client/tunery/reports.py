@@ -9,12 +9,16 @@ from tunery.new_files import write_files
 from tunery_core.errors import InputError
 from tunery_core.wording import printable
 from tunery_proto.analysis import REPORT_FILE
+lazy from tunery.folder import JobFolder
+lazy from tunery_analyzer.analyses import analyse
+lazy from tunery_analyzer.comparison import compare
+lazy from tunery_analyzer.formats import report_files
+lazy from tunery_analyzer.results_file import read_results
+lazy from tunery_proto.studies import StudyResults
+lazy from tunery_scheduler.studies.folder import StudyFolder
 
 
 def write_job_report(folder: Path, page: Path | None = None) -> Path:
-    from tunery.folder import JobFolder
-    from tunery_analyzer.analyses import analyse
-
     page = page or folder / REPORT_FILE
     write_files({page: analyse(JobFolder(folder).record())[REPORT_FILE]})
     return page
@@ -22,10 +26,6 @@ def write_job_report(folder: Path, page: Path | None = None) -> Path:
 
 def write_report(folder: Path, page: Path | None = None) -> Path:
     """Of a job or a study. Without `page`, a study's tables and figures are written again too."""
-    from tunery_analyzer.analyses import analyse
-    from tunery_proto.studies import StudyResults
-    from tunery_scheduler.studies.folder import StudyFolder
-
     study = StudyFolder(folder)
     if not study.holds_a_study:
         return write_job_report(folder, page)
@@ -38,13 +38,8 @@ def write_report(folder: Path, page: Path | None = None) -> Path:
 
 def compare_file(file: Path, out: Path | None = None, **options: Any) -> dict[str, Any]:
     """The findings; with `out`, also the page, the tables and the figures. Options: see `read_results`."""
-    from tunery_analyzer.comparison import compare
-    from tunery_analyzer.results_file import read_results
-
     report = compare(file.stem, read_results(file, **options))
     if out:
-        from tunery_analyzer.formats import report_files
-
         files = {out / name: content for name, content in report_files(report).items()}
         if file.resolve() in map(Path.resolve, files):
             raise InputError("the output would replace this file", "Choose another --out.", file=file)

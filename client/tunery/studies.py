@@ -9,24 +9,26 @@ import zipfile
 from collections.abc import Callable
 from contextlib import ExitStack
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from tunery.new_files import write_files
 from tunery_core.errors import InputError, TuneryError
 from tunery_core.quantities import format_duration
 from tunery_proto.analysis import FINDINGS_FILE
 from tunery_proto.studies import ID_PREFIX, StudyCost, StudySpec, StudyState, StudyStatus
-
-if TYPE_CHECKING:
-    from tunery_scheduler.journal.store import Journal
-    from tunery_scheduler.studies.folder import StudyFolder
+lazy from tunery.embedded import REFRESH_SECONDS, runner_for, services
+lazy from tunery.folder import JobFolder
+lazy from tunery_analyzer.service import Analyzer
+lazy from tunery_core.yaml_files import read_yaml
+lazy from tunery_scheduler.journal.store import Journal
+lazy from tunery_scheduler.studies.analyses import Analyses
+lazy from tunery_scheduler.studies.folder import StudyFolder
+lazy from tunery_scheduler.studies.study import Study, first_status
 
 StudyWatcher = Callable[[StudyStatus], None]
 
 
 def is_study_file(path: Path) -> bool:
-    from tunery_core.yaml_files import read_yaml
-
     try:
         data = read_yaml(path).data
     except InputError:
@@ -40,10 +42,6 @@ def run_study(
     spec: StudySpec, out: Path, workers: int | None = None, watch: StudyWatcher | None = None
 ) -> dict[str, Any]:
     """Start the study, or go on with it if `out` holds it. Gives the findings."""
-    from tunery.folder import JobFolder
-    from tunery_scheduler.studies.folder import StudyFolder
-    from tunery_scheduler.studies.study import first_status
-
     folder = StudyFolder(out)
     spec = _for_this_machine(spec)
     with JobFolder(out).writing() as journal:
@@ -74,11 +72,6 @@ def _for_this_machine(spec: StudySpec) -> StudySpec:
 
 
 def _attend(folder: StudyFolder, journal: Journal, workers: int | None, watch: StudyWatcher | None) -> None:
-    from tunery.embedded import REFRESH_SECONDS, runner_for, services
-    from tunery_analyzer.service import Analyzer
-    from tunery_scheduler.studies.analyses import Analyses
-    from tunery_scheduler.studies.study import Study
-
     jobs = [
         scenario.job.model_copy(update={"workers": workers}) for scenario in folder.read(StudySpec).scenarios
     ]

@@ -23,6 +23,7 @@ from tunery_proto.files import Instance
 from tunery_proto.jobs import Features
 from tunery_proto.runs import Objective
 from tunery_proto.surrogate import ModelChoice
+lazy from tunery.folder import JobFolder
 
 __all__ = ["Ablation", "Evaluation", "Importance", "Model", "ModelChoice", "Prediction", "fit"]
 
@@ -176,8 +177,6 @@ def fit(
 
 
 def _from_job(folder: Path) -> _Recorded:
-    from tunery.folder import JobFolder
-
     record = JobFolder(folder).record()
     spec, space = record.spec, Space(record.spec.space)
     return _Recorded(

@@ -7,6 +7,10 @@ from typing import Annotated
 import typer
 
 from tunery.options import AsJson, Workers
+lazy from tunery.checking.check import check_scenario, describe_check
+lazy from tunery.progress import describe_measuring, progress_display
+lazy from tunery.summary import failure_text
+lazy from tunery_core.scenario import load_scenario
 
 app = typer.Typer()
 
@@ -20,11 +24,6 @@ def check(
     as_json: AsJson = False,
 ) -> None:
     """Try a scenario's default, and suggest a cutoff and a budget."""
-    from tunery.checking.check import check_scenario, describe_check
-    from tunery.progress import describe_measuring, progress_display
-    from tunery.summary import failure_text
-    from tunery_core.scenario import load_scenario
-
     loaded = load_scenario(scenario, configurator=configurator, workers=workers)
     with progress_display(describe_measuring) as watch:
         checked = check_scenario(loaded, instances, watch)

@@ -4,14 +4,18 @@ import json
 import sys
 from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from tunery.options import AsJson
-
-if TYPE_CHECKING:
-    from tunery.remote import Client
+lazy from tunery.interruption import INTERRUPTED
+lazy from tunery.progress import progress_display
+lazy from tunery.remote import Client, study_commands
+lazy from tunery.remote.display import log_line, print_jobs, print_remote_status
+lazy from tunery.studies import is_study_file
+lazy from tunery.summary import print_status
+lazy from tunery_proto.api import LogEntry
 
 app = typer.Typer()
 
@@ -43,9 +47,6 @@ def submit(
     as_json: AsJson = False,
 ) -> None:
     """Start a job or a study on a cluster."""
-    from tunery.remote import Client, study_commands
-    from tunery.studies import is_study_file
-
     with Client() as client:
         if is_study_file(scenario):
             if (workers, configurator, seed) != (None, None, None):
@@ -77,9 +78,6 @@ def status(
     as_json: AsJson = False,
 ) -> None:
     """Show where a cluster's job stands, or list its jobs."""
-    from tunery.remote import Client, study_commands
-    from tunery.remote.display import print_jobs, print_remote_status
-
     with Client() as client:
         if job is None:
             print_jobs(list(islice(client.jobs(), limit)), as_json)
@@ -102,10 +100,6 @@ def logs(
     as_json: AsJson = False,
 ) -> None:
     """Print a cluster job's incumbents, notices and failed runs."""
-    from tunery.remote import Client
-    from tunery.remote.display import log_line
-    from tunery_proto.api import LogEntry
-
     with Client() as client:
         events = client.follow(job) if follow else client.log(job)
         entries = (event for event in events if isinstance(event, LogEntry))
@@ -119,9 +113,6 @@ def logs(
 @app.command()
 def cancel(job: Job, as_json: AsJson = False) -> None:
     """Stop a cluster's job. What it has found is kept."""
-    from tunery.remote import Client, study_commands
-    from tunery.remote.display import print_remote_status
-
     with Client() as client:
         if study_commands.is_study(job):
             study_commands.show(client.studies, client.studies.cancel(job), as_json)
@@ -140,8 +131,6 @@ def pull(
     as_json: AsJson = False,
 ) -> None:
     """Write a cluster's job as a job folder, for report, export, validate and resume; or a study's report."""
-    from tunery.remote import Client, study_commands
-
     destination = out or folder or Path("tunery-jobs", job)
     with Client() as client:
         if study_commands.is_study(job):
@@ -153,10 +142,6 @@ def pull(
 
 
 def _attend(client: Client, job: str, as_json: bool) -> None:
-    from tunery.interruption import INTERRUPTED
-    from tunery.progress import progress_display
-    from tunery.summary import print_status
-
     try:
         with progress_display() as watch:
             final = client.wait(job, watch)

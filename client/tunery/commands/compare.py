@@ -4,6 +4,7 @@ from typing import Annotated
 import typer
 
 from tunery.options import AsJson
+lazy from tunery.reports import compare_file, print_findings
 
 app = typer.Typer()
 
@@ -27,7 +28,5 @@ def compare(
     as_json: AsJson = False,
 ) -> None:
     """Rank configurators from a table of results."""
-    from tunery.reports import compare_file, print_findings
-
     findings = compare_file(file, out, default=default, value=value, maximize=maximize, sample=sample)
     print_findings(findings, out, as_json)

@@ -8,6 +8,10 @@ from typing import Annotated
 import typer
 
 from tunery.options import AsJson
+lazy from tunery.new_files import write_new_files
+lazy from tunery_core.errors import InputError
+lazy from tunery_core.scenario import load_scenario
+lazy from tunery_core.scenario.conversion import convert_scenario
 
 app = typer.Typer()
 
@@ -23,11 +27,6 @@ def convert(
     as_json: AsJson = False,
 ) -> None:
     """Write another tool's scenario as scenario.yaml."""
-    from tunery.new_files import write_new_files
-    from tunery_core.errors import InputError
-    from tunery_core.scenario import load_scenario
-    from tunery_core.scenario.conversion import convert_scenario
-
     printing = out == Path("-")
     written = scenario.with_name("scenario.yaml") if out is None or printing else out
     written = written / "scenario.yaml" if written.is_dir() else written

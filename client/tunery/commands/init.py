@@ -9,6 +9,11 @@ from typing import Annotated
 import typer
 
 from tunery.options import AsJson
+lazy from tunery.new_files import write_new_files
+lazy from tunery.presets import TEMPLATE, preset_for
+lazy from tunery.presets.starter import scenario_files, split_instances
+lazy from tunery_core.errors import InputError
+lazy from tunery_core.quantities import parse_duration
 
 app = typer.Typer()
 
@@ -25,12 +30,6 @@ def init(
     as_json: AsJson = False,
 ) -> None:
     """Write a scenario for a solver and a folder of instances."""
-    from tunery.new_files import write_new_files
-    from tunery.presets import TEMPLATE, preset_for
-    from tunery.presets.starter import scenario_files, split_instances
-    from tunery_core.errors import InputError
-    from tunery_core.quantities import parse_duration
-
     try:
         limits = parse_duration(cutoff), parse_duration(budget)
     except ValueError as error:

@@ -6,6 +6,8 @@ from typing import Annotated, Literal
 import typer
 
 from tunery.options import AsJson
+lazy from tunery_core.quantities import parse_duration, parse_size
+lazy from tunery_runner.measurement import measure as measure_command
 
 app = typer.Typer()
 
@@ -27,10 +29,7 @@ def measure(
     as_json: AsJson = False,
 ) -> None:
     """Time one command exactly, with all its processes."""
-    from tunery_core.quantities import parse_duration, parse_size
-    from tunery_runner.measurement import measure
-
-    verdict, outcome = measure(
+    verdict, outcome = measure_command(
         command,
         cutoff=_parsed(parse_duration, cutoff, "--cutoff"),
         memory_bytes=_parsed(parse_size, memory, "--memory"),

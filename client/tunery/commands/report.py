@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 
 from tunery.options import AsJson
+lazy from tunery.reports import write_report
 
 app = typer.Typer()
 
@@ -18,7 +19,5 @@ def report(
     as_json: AsJson = False,
 ) -> None:
     """Write one self-contained HTML page about a job or a study."""
-    from tunery.reports import write_report
-
     page = write_report(folder, out)
     print(json.dumps({"report": str(page)}) if as_json else page)

@@ -4,10 +4,22 @@ import shlex
 import sys
 from pathlib import Path
 from typing import Annotated
+lazy import json
 
 import typer
 
 from tunery.options import AsJson, Workers
+lazy from tunery.folder import JobFolder
+lazy from tunery.progress import describe_measuring, progress_display
+lazy from tunery.validation import (
+    describe_unsolved,
+    describe_validation,
+    is_the_default,
+    validate_configuration,
+)
+lazy from tunery_core.errors import InputError
+lazy from tunery_core.scenario import load_scenario
+lazy from tunery_proto.base import Values
 
 app = typer.Typer()
 
@@ -21,10 +33,6 @@ def export(
     as_json: AsJson = False,
 ) -> None:
     """Print a job's run table as CSV."""
-    import json
-
-    from tunery.folder import JobFolder
-
     with JobFolder(folder).reading() as reader:
         if as_json:
             rows = list(reader.rows("test" if test else "search"))
@@ -49,18 +57,6 @@ def validate(
     as_json: AsJson = False,
 ) -> None:
     """Run a configuration beside the default on the test set."""
-    from tunery.folder import JobFolder
-    from tunery.progress import describe_measuring, progress_display
-    from tunery.validation import (
-        describe_unsolved,
-        describe_validation,
-        is_the_default,
-        validate_configuration,
-    )
-    from tunery_core.errors import InputError
-    from tunery_core.scenario import load_scenario
-    from tunery_proto.base import Values
-
     if stray := next((each for each in settings or () if "=" not in each), None):
         raise InputError(f"'{stray}' is not a setting", "Write it as NAME=VALUE.")
     values: Values = {name: value for name, _, value in (each.partition("=") for each in settings or ())}

@@ -4,16 +4,24 @@ import shlex
 import sys
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from tunery.interruption import interruptible
 from tunery.options import AsJson, Workers
-
-if TYPE_CHECKING:
-    from tunery.embedded import Watcher
-    from tunery_proto.jobs import JobStatus
+lazy from tunery.api import added_budget
+lazy from tunery.embedded import Watcher
+lazy from tunery.folder import JobFolder
+lazy from tunery.local_jobs import default_folder, resume_job, run_job
+lazy from tunery.progress import progress_display
+lazy from tunery.reports import write_job_report
+lazy from tunery.summary import print_status
+lazy from tunery.warm_start import warm_started
+lazy from tunery_core.scenario import load_scenario
+lazy from tunery_core.wording import printable
+lazy from tunery_proto.jobs import JobStatus
+lazy from tunery_proto.runs import RunStatus
 
 app = typer.Typer()
 
@@ -37,11 +45,6 @@ def run(
     as_json: AsJson = False,
 ) -> None:
     """Tune a solver on this machine."""
-    from tunery.folder import JobFolder
-    from tunery.local_jobs import default_folder, run_job
-    from tunery.warm_start import warm_started
-    from tunery_core.scenario import load_scenario
-
     loaded = load_scenario(scenario, configurator=configurator, seed=seed, workers=workers)
     for notice in loaded.notices:
         print(f"note: {notice}", file=sys.stderr)
@@ -66,10 +69,6 @@ def resume(
     as_json: AsJson = False,
 ) -> None:
     """Go on with an interrupted job, or give a job more budget."""
-    from tunery.api import added_budget
-    from tunery.folder import JobFolder
-    from tunery.local_jobs import resume_job
-
     more = added_budget(add_solver_time, add_wall_time, add_runs)
     _attend(
         folder, lambda watch: resume_job(JobFolder(folder), more, workers, mix_cpu_models, watch), as_json
@@ -77,10 +76,6 @@ def resume(
 
 
 def _attend(folder: Path, job: Callable[[Watcher], JobStatus], as_json: bool) -> None:
-    from tunery.progress import progress_display
-    from tunery.reports import write_job_report
-    from tunery.summary import print_status
-
     way_on = f"Go on with: tunery resume {shlex.quote(str(folder))}"
     with interruptible(way_on), progress_display() as watch:
         status = job(watch)
@@ -92,10 +87,6 @@ def _attend(folder: Path, job: Callable[[Watcher], JobStatus], as_json: bool) ->
 
 
 def _with_first_crash(status: JobStatus, folder: Path) -> JobStatus:
-    from tunery.folder import JobFolder
-    from tunery_core.wording import printable
-    from tunery_proto.runs import RunStatus
-
     if status.failure or not status.statuses.get(RunStatus.CRASHED):
         return status
     with JobFolder(folder).reading() as reader:

@@ -2,6 +2,11 @@ from typing import Annotated
 
 import typer
 
+lazy from tunery_analyzer.serve import serve as serve_analyzer
+lazy from tunery_runner.serve import serve as serve_runner
+lazy from tunery_scheduler.serve import serve as serve_scheduler
+lazy from tunery_surrogate.serve import serve as serve_surrogate
+
 app = typer.Typer(
     name="serve",
     help="Run one service of a cluster. Its settings are TUNERY_* variables.",
@@ -21,9 +26,7 @@ def scheduler(
     ] = None,
 ) -> None:
     """The HTTP API, the jobs and their journal."""
-    from tunery_scheduler.serve import serve
-
-    serve(port)
+    serve_scheduler(port)
 
 
 @app.command()
@@ -36,22 +39,16 @@ def runner(
     ] = None,
 ) -> None:
     """Runs solvers and measures them."""
-    from tunery_runner.serve import serve
-
-    serve(port, cores=cores, pool=pool, idle_exit=idle_exit)
+    serve_runner(port, cores=cores, pool=pool, idle_exit=idle_exit)
 
 
 @app.command()
 def surrogate(port: ProbePort = None) -> None:
     """Answers the configurators' questions with random forests."""
-    from tunery_surrogate.serve import serve
-
-    serve(port)
+    serve_surrogate(port)
 
 
 @app.command()
 def analyzer(port: ProbePort = None) -> None:
     """Writes the reports of jobs and studies."""
-    from tunery_analyzer.serve import serve
-
-    serve(port)
+    serve_analyzer(port)

@@ -2,10 +2,13 @@
 
 from pathlib import Path
 from typing import Annotated
+lazy import json
+lazy import shlex
 
 import typer
 
 from tunery.options import AsJson
+lazy from tunery.simulated_copy import write_simulated_copy
 
 app = typer.Typer()
 
@@ -17,11 +20,6 @@ def simulate(
     as_json: AsJson = False,
 ) -> None:
     """Write a scenario whose solver is a model of a job's runs."""
-    import json
-    import shlex
-
-    from tunery.simulated_copy import write_simulated_copy
-
     scenario = write_simulated_copy(folder, out)
     if as_json:
         print(json.dumps({"scenario": str(scenario)}))

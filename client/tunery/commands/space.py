@@ -6,8 +6,14 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
+lazy import numpy as np
 
 from tunery.options import AsJson
+lazy from tunery.space_view import describe, summary
+lazy from tunery_core.errors import InputError
+lazy from tunery_core.space import Space
+lazy from tunery_core.space_formats import convert_space, read_configurations, read_space, with_default
+lazy from tunery_core.tables import write_table
 
 app = typer.Typer()
 
@@ -39,14 +45,6 @@ def space(
     as_json: AsJson = False,
 ) -> None:
     """Show, sample, discretise or convert a parameter space."""
-    import numpy as np
-
-    from tunery.space_view import describe, summary
-    from tunery_core.errors import InputError
-    from tunery_core.space import Space
-    from tunery_core.space_formats import convert_space, read_configurations, read_space, with_default
-    from tunery_core.tables import write_table
-
     if sample and to and not as_json:
         raise InputError("--sample and --to both print to standard output", "Give one of them.")
     spec = read_space(file, forbidden_file=forbidden)

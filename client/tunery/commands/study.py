@@ -7,6 +7,10 @@ import typer
 
 from tunery.interruption import interruptible
 from tunery.options import AsJson, Workers
+lazy from tunery.reports import print_findings
+lazy from tunery.studies import cost_in_words, progress_lines, run_study
+lazy from tunery.study_file import load_study
+lazy from tunery_scheduler.studies.plan import cost_of
 
 app = typer.Typer()
 
@@ -25,11 +29,6 @@ def study(
     as_json: AsJson = False,
 ) -> None:
     """Compare configurators on scenarios, with repetitions."""
-    from tunery.reports import print_findings
-    from tunery.studies import cost_in_words, progress_lines, run_study
-    from tunery.study_file import load_study
-    from tunery_scheduler.studies.plan import cost_of
-
     loaded = load_study(file)
     for notice in loaded.notices:
         print(f"note: {notice}", file=sys.stderr)

@@ -12,9 +12,11 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 import typer
 
 from tunery.options import AsJson
+lazy from tunery.surrogate import Importance, ModelChoice, Prediction, fit
+lazy from tunery_core.tables import write_table
 
-if TYPE_CHECKING:
-    from tunery.surrogate import Importance, Model
+if TYPE_CHECKING:  # not lazy, or reading the commands' signatures would load the forest for --help
+    from tunery.surrogate import Model
 
 app = typer.Typer(
     name="surrogate", help="Learn from recorded runs with a random forest.", no_args_is_help=True
@@ -42,8 +44,6 @@ def _fitted(
     seed: Annotated[int, typer.Option(min=0, help="The same seed gives the same forest.")] = 1,
     threads: Annotated[int, typer.Option(min=1, max=256, help="Threads that grow the forest.")] = 1,
 ) -> Model:
-    from tunery.surrogate import ModelChoice, fit
-
     return fit(
         runs,
         space,
@@ -102,9 +102,6 @@ def predict(
     as_json: AsJson = False,
 ) -> None:
     """Print the predicted cost of configurations, as CSV."""
-    from tunery.surrogate import Prediction
-    from tunery_core.tables import write_table
-
     predictions = model.predict(candidates)
     if as_json:
         print(json.dumps({"predictions": [vars(each) for each in predictions]}))

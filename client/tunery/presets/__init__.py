@@ -8,6 +8,9 @@ from importlib.util import find_spec
 from pathlib import Path
 from shutil import which
 
+lazy import highspy
+lazy from pyscipopt import Model
+
 from tunery_core.command_line import value_text
 
 FOLDER = Path(__file__).parent
@@ -36,8 +39,6 @@ def _cadical_defaults(program: str, names: list[str]) -> dict[str, str]:
 
 
 def _highs_defaults(program: str, names: list[str]) -> dict[str, str]:
-    import highspy
-
     options = highspy.Highs()  # type: ignore[no-untyped-call, unused-ignore]
     options.setOptionValue("output_flag", False)
     answers = {name: options.getOptionValue(name) for name in names}
@@ -45,8 +46,6 @@ def _highs_defaults(program: str, names: list[str]) -> dict[str, str]:
 
 
 def _scip_defaults(program: str, names: list[str]) -> dict[str, str]:
-    from pyscipopt import Model
-
     own = {name: value_text(value).removesuffix(".0") for name, value in Model().getParams().items()}
     return own | {name: "default" for name in names if "/" not in name}
 

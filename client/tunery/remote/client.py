@@ -17,6 +17,11 @@ from tunery.remote.studies import RemoteStudies
 from tunery_core.errors import InputError
 from tunery_proto.api import JobPage, LogEntry, LogPage
 from tunery_proto.jobs import Budget, JobSpec, JobStatus
+lazy from tunery.remote.pulling import pull
+lazy from tunery.remote.travel import prepare_for_travel
+lazy from tunery.remote.uploads import upload_files
+lazy from tunery_core.scenario import Scenario, load_scenario
+lazy from tunery_core.scenario.reading import absolute
 
 log = logging.getLogger(__name__)
 StrPath = str | os.PathLike[str]
@@ -61,11 +66,6 @@ class Client:
 
         The first four keywords replace what a scenario file says. The same `key` gives the same job again.
         """
-        from tunery.remote.travel import prepare_for_travel
-        from tunery.remote.uploads import upload_files
-        from tunery_core.scenario import Scenario, load_scenario
-        from tunery_core.scenario.reading import absolute
-
         if isinstance(scenario, JobSpec):
             if (configurator, seed, workers) != (None, None, None):
                 raise TypeError("a JobSpec holds its own configurator, seed and workers")
@@ -139,8 +139,6 @@ class Client:
 
     def pull(self, job: str, folder: StrPath) -> JobStatus:
         """Write the job as an ordinary job folder."""
-        from tunery.remote.pulling import pull
-
         return pull(self.session, job_path(job), Path(folder))
 
     def _events(self, job: str, after: int) -> Iterator[JobStatus | LogEntry]:

@@ -13,6 +13,9 @@ from tunery.remote.session import Session
 from tunery.studies import StudyWatcher, unpack_report
 from tunery_core.errors import InputError
 from tunery_proto.studies import ID_PATTERN, StudyList, StudyStatus
+lazy from tunery.remote.travel import prepare_for_travel
+lazy from tunery.remote.uploads import upload_files
+lazy from tunery.study_file import load_study
 
 log = logging.getLogger(__name__)
 
@@ -30,10 +33,6 @@ class RemoteStudies:
         key: str | None = None,
     ) -> StudyStatus:
         """As `Client.submit` does for a job."""
-        from tunery.remote.travel import prepare_for_travel
-        from tunery.remote.uploads import upload_files
-        from tunery.study_file import load_study
-
         loaded, folders, scenarios = load_study(Path(file), remote=True), list(shared), []
         for scenario, base in zip(loaded.spec.scenarios, loaded.folders, strict=True):
             job, notices = prepare_for_travel(scenario.job, base, folders)

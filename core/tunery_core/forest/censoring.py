@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 import numpy as np
+lazy from scipy.special import log_ndtr, ndtri_exp
 
 from tunery_core.arrays import Flags, Floats
 from tunery_core.forest.ensemble import Forest, ForestSettings, TrainingSet
@@ -40,8 +41,6 @@ def impute(
 
 def _quantiles_above(predicted: Floats, bounds: Floats) -> Floats:
     """Quantiles of each column's normal distribution, truncated at its bound; each starts at another one."""
-    from scipy.special import log_ndtr, ndtri_exp
-
     mean, deviation = predicted.mean(axis=0), np.maximum(predicted.std(axis=0), 1e-7)
     count = len(predicted)
     turns = (np.arange(count)[:, None] + np.arange(len(bounds))) % count

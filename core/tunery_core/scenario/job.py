@@ -32,6 +32,7 @@ from tunery_proto.files import Instance
 from tunery_proto.jobs import ConfiguratorChoice, JobSpec, Target
 from tunery_proto.space import SpaceSpec
 from tunery_proto.target import CommandTarget, WrapperTarget
+lazy from tunery_core.simulation import simulated_scenario  # slow to import, and rarely needed
 
 _TAKEN_AS_GIVEN = {
     "objective", "maximize", "cutoff", "penalty", "clock", "answer_tolerance", "discrete", "seed", "workers",
@@ -118,8 +119,6 @@ def _written_space(keys: ScenarioKeys, forbidden: Path | None) -> SpaceSpec:
 
 
 def _simulated(keys: ScenarioKeys, space: SpaceSpec | None, reading: Reading) -> dict[str, Any]:
-    from tunery_core.simulation import simulated_scenario  # slow to import, and rarely needed
-
     for key in keys.target.keys() - {"simulate"}:
         raise reading.source.error(("target", key), f"a simulated target has no '{key}'", "Remove it.")
     with reading.source.at("target", "simulate"):

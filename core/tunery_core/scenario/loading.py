@@ -16,6 +16,7 @@ from tunery_core.scenario.translation import Translation, folded
 from tunery_core.text_files import MIB, read_text
 from tunery_core.yaml_files import YamlFile, parse_yaml
 from tunery_proto.jobs import JobSpec
+lazy from tunery_core.scenario.irace import translate_irace  # its grammar is needed nowhere else
 
 MAX_BYTES = 16 * MIB
 MAX_FOREIGN_BYTES = MIB
@@ -83,8 +84,6 @@ def translate(text: str, path: Path, configurator: str | None, workers: int | No
         raise InputError("the file holds control characters", "Save it as plain text.", file=path)
     configurator = configurator and configurator.lower()
     if len(keys & irace_keys.USUAL_KEYS.keys()) > len(keys & smac_keys.USUAL_KEYS.keys()):
-        from tunery_core.scenario.irace import translate_irace  # its grammar is needed nowhere else
-
         return translate_irace(text, path, configurator, workers)
     return translate_smac(text, path, configurator, workers)
 

@@ -2,6 +2,7 @@
 
 import os
 import sys
+lazy import ctypes
 
 _CREDENTIALS = ("TUNERY_TOKEN", "TUNERY_BROKER_URL", "TUNERY_DATABASE_URL")
 _PR_SET_DUMPABLE = 4
@@ -10,8 +11,6 @@ _PR_SET_DUMPABLE = 4
 def seal_if_holding_credentials() -> None:
     """Close this process's environment and memory in /proc to all but root."""
     if sys.platform == "linux" and any(name.upper() in _CREDENTIALS for name in os.environ):
-        import ctypes
-
         ctypes.CDLL(None).prctl(_PR_SET_DUMPABLE, *[ctypes.c_ulong(0)] * 4)
 
 

@@ -13,6 +13,7 @@ from tunery_core.simulation.recordings import read_local, read_recorded_runs
 from tunery_core.space import Space
 from tunery_proto.files import File
 from tunery_proto.simulation import Landscape, SimulatedTarget
+lazy from tunery_core.simulation.fitted import FittedModel  # loads numba
 
 
 def load_model(
@@ -25,8 +26,6 @@ def load_model(
         model = landscape = LandscapeModel(solver)
         own = landscape.space_spec
     else:
-        from tunery_core.simulation.fitted import FittedModel  # loads numba
-
         own, content = solver.space, read_blob(solver.runs)
         recorded = Space(own)
         table = read_recorded_runs(content, solver.runs.name, recorded, solver.objective, solver.maximize)

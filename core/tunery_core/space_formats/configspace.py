@@ -7,6 +7,8 @@ from copy import deepcopy
 from typing import Any
 
 import numpy as np
+lazy import ConfigSpace.hyperparameters as types
+lazy from ConfigSpace.read_and_write import dictionary
 
 from tunery_core.errors import InputError
 from tunery_core.space.logic import COMPARISONS, MIRRORED
@@ -47,8 +49,6 @@ def from_configspace(space: Any) -> SpaceSpec:
 
 def parse_configspace(source: YamlFile) -> SpaceSpec:
     """Decodes item by item, so that a fault has a line and time stays linear."""
-    from ConfigSpace.read_and_write import dictionary
-
     draft, declared = Draft(source.path), dict[str, Any]()
     for section, decoders in (
         ("hyperparameters", dictionary.HYPERPARAMETER_DECODERS),
@@ -113,8 +113,6 @@ def _plain(value: Any) -> Value:
 
 
 def _declare(draft: Draft, item: Any) -> None:
-    import ConfigSpace.hyperparameters as types
-
     name, default = str(item.name), _plain(item.default_value)
     kind: Kind
     if isinstance(item, types.NumericalHyperparameter):

@@ -2,6 +2,10 @@
 
 from typing import Any
 
+lazy import ConfigSpace
+lazy from ConfigSpace import conditions, forbidden
+lazy from ConfigSpace.read_and_write import dictionary
+
 from tunery_core.errors import InputError
 from tunery_core.space import Space
 from tunery_core.space_formats.configspace import CLAUSES, CONDITIONS, RELATIONS, library_errors
@@ -15,8 +19,6 @@ DEEPEST_CHAIN = 12
 
 def to_configspace(spec: SpaceSpec) -> Any:
     """A `ConfigurationSpace` with the same configurations. Raises InputError if there is none."""
-    import ConfigSpace
-
     space, depths = Space(spec), dict[int, int]()
     for index in space.order:
         depths[index] = max((depths[parent] + 1 for parent in space.parents[index]), default=0)
@@ -34,9 +36,6 @@ def to_configspace(spec: SpaceSpec) -> Any:
 
 def configspace_document(space: Space, losses: Losses) -> dict[str, Any]:
     """Encodes item by item: building a `ConfigurationSpace` takes minutes on a deep chain of conditions."""
-    import ConfigSpace
-    from ConfigSpace.read_and_write import dictionary
-
     encoders: dict[type, Any] = {
         **dictionary.HYPERPARAMETER_ENCODERS,
         **dictionary.CONDITION_ENCODERS,
@@ -106,8 +105,6 @@ def _clause(node: Expression, space: Space) -> Expression:
 
 
 def _hyperparameter(parameter: Parameter, default: Value) -> Any:
-    import ConfigSpace
-
     name = parameter.name
     if parameter.kind == "categorical":
         weights = parameter.weights or None
@@ -122,8 +119,6 @@ def _hyperparameter(parameter: Parameter, default: Value) -> Any:
 
 def _built(node: Expression, made: dict[str, Any], child: Any) -> Any:
     """A condition on `child`, or without one a forbidden clause."""
-    from ConfigSpace import conditions, forbidden
-
     if node.op in RELATIONS and node.args[1].op == "parameter":
         return getattr(forbidden, RELATIONS[node.op])(*(made[str(arg.value)] for arg in node.args))
     make = getattr(forbidden, CLAUSES[node.op]) if child is None else getattr(conditions, CONDITIONS[node.op])

@@ -1,7 +1,7 @@
 """From the text of a condition, bound or forbidden clause to its tree. Nothing is evaluated."""
 
 from itertools import pairwise
-from typing import TYPE_CHECKING, Any, cast, get_args
+from typing import Any, cast, get_args
 
 from tunery_core.errors import InputError, suggest
 from tunery_core.space.checks import MAX_NESTING, too_deep
@@ -10,9 +10,7 @@ from tunery_core.space_formats.draft import Draft
 from tunery_core.space_formats.lines import excerpt
 from tunery_proto.base import Value
 from tunery_proto.space import Expression, Operator
-
-if TYPE_CHECKING:
-    from tunery_core.space_formats.grammar import Dialect
+lazy from tunery_core.space_formats.grammar import Dialect, parse_tree
 
 MAX_SPAN = 1_000
 FUNCTIONS: dict[str, Operator] = {
@@ -33,8 +31,6 @@ _TRUTH = dict.fromkeys(("TRUE", "T", "true", "True"), True) | dict.fromkeys(
 
 def parse_expressions(text: str, draft: Draft, dialect: Dialect) -> list[Expression]:
     """Expressions that are separated by commas."""
-    from tunery_core.space_formats.grammar import parse_tree
-
     builder = _Builder(draft, dialect)
     return [builder.build(tree, 1) for tree in parse_tree(text, dialect, draft.words)]
 

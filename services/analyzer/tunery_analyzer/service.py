@@ -12,6 +12,7 @@ from tunery_core.blobs import read_blob
 from tunery_core.bus.interface import Bus, Delivery, Subscription
 from tunery_proto import channels
 from tunery_proto.analysis import PART_BYTES, AnalysisReply, AnalysisRequest, Subject, SubjectBlob
+lazy from tunery_analyzer.analyses import analyse  # an idle analyzer does not load matplotlib
 
 log = logging.getLogger(__name__)
 
@@ -57,8 +58,6 @@ class Analyzer:
 
 
 def _replies(request: AnalysisRequest) -> list[AnalysisReply]:
-    from tunery_analyzer.analyses import analyse  # an idle analyzer does not load matplotlib
-
     subject = request.subject
     if isinstance(subject, SubjectBlob):
         subject = Subject.model_validate_json(read_blob(subject.access, subject.sha256))

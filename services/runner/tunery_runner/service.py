@@ -22,6 +22,7 @@ from tunery_runner.pinning import Pins
 from tunery_runner.settings import RunnerSettings
 from tunery_runner.slot import DisturbedError, Site, Slot
 from tunery_runner.workspace import Workspace
+lazy from tunery_runner.containers.engine import connect
 
 log = logging.getLogger(__name__)
 
@@ -91,8 +92,6 @@ class Runner:
     def start(self) -> None:
         engine = None
         if self._settings.containers or (self._settings.containers is None and os.environ.get("DOCKER_HOST")):
-            from tunery_runner.containers.engine import connect
-
             engine = connect(self.id)
         workspace = Workspace(self._settings)
         cache = Cache(f"{workspace.path}/cache", workspace.cache_bytes)

@@ -16,6 +16,7 @@ from tunery_core.errors import TuneryError
 from tunery_proto.files import BlobAccess, File
 from tunery_runner.cache import Cache, CacheFullError, Entry
 from tunery_runner.executor import Cancellation, RefusedError, UnfitError
+lazy from tunery_core.blobs import BlobError, fetch_blob
 
 Opener = Callable[[str], BufferedIOBase]
 
@@ -123,8 +124,6 @@ class Staging:
         return self._entries[-1].path
 
     def _fetch(self, file: File, unpacker: Opener | None, entry: Entry) -> None:
-        from tunery_core.blobs import BlobError, fetch_blob
-
         if not (self._blobs and file.sha256):
             raise StagingError(f"the request does not say where to fetch {file.name}")
         self._cache.resize(entry, file.size)

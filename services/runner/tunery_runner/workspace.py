@@ -5,6 +5,7 @@ import shutil
 import tempfile
 from contextlib import suppress
 from pathlib import Path
+lazy import fcntl  # absent on Windows, where this module must still load far enough to say so
 
 from tunery_core.errors import InputError
 from tunery_runner import machine
@@ -62,8 +63,6 @@ def _sweep(volume: Path) -> None:
 
 def _lock(folder: str) -> int:
     """Raises OSError if a living runner holds the folder."""
-    import fcntl  # absent on Windows, where this module must still load far enough to say so
-
     descriptor = os.open(folder, os.O_RDONLY | os.O_NOFOLLOW)
     try:
         fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)

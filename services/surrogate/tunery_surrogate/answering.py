@@ -2,7 +2,6 @@
 
 import logging
 from importlib import import_module
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -12,9 +11,8 @@ from tunery_surrogate.cache import Cache
 from tunery_surrogate.evidence import Evidence
 from tunery_surrogate.metrics import CACHE_BYTES, REQUESTS, SECONDS
 from tunery_surrogate.run_log import RunLog
-
-if TYPE_CHECKING:
-    from tunery_core.forest.model import PerformanceModel
+lazy from tunery_core.blobs import read_blob
+lazy from tunery_core.forest.model import PerformanceModel
 
 log = logging.getLogger(__name__)
 
@@ -85,8 +83,6 @@ class Answerer:
 def _fetched(payload: Payload | PayloadBlob) -> Payload:
     if isinstance(payload, Payload):
         return payload
-    from tunery_core.blobs import read_blob
-
     return Payload.model_validate_json(
         read_blob(payload.access, payload.sha256, patience=BLOB_PATIENCE_SECONDS)
     )

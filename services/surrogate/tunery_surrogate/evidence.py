@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 from functools import cached_property
 from hashlib import sha256
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -15,9 +14,7 @@ from tunery_proto.surrogate import ModelChoice, Problem
 from tunery_surrogate.cache import Cache
 from tunery_surrogate.metrics import MODELS
 from tunery_surrogate.run_log import RunLog
-
-if TYPE_CHECKING:
-    from tunery_core.forest.model import PerformanceModel
+lazy from tunery_core.forest.model import PerformanceModel, settings_of
 
 
 @dataclass(frozen=True)
@@ -52,8 +49,6 @@ class Evidence:
 
     def model(self, choice: ModelChoice) -> PerformanceModel:
         """Its seed follows from its data, so that all questions about the same runs share it."""
-        from tunery_core.forest.model import PerformanceModel, settings_of
-
         key = sha256(
             f"{self.log.digest()} {sorted(self.disqualified)} {choice.model_dump_json()}".encode()
         ).digest()

@@ -13,6 +13,8 @@ from tunery_core.run_table import Runs
 from tunery_core.space import Space
 from tunery_core.wording import counted
 from tunery_proto.base import Values
+lazy from tunery_core.forest.importance import ablation_path  # numba is slow to load
+lazy from tunery_core.forest.model import TUNED, PerformanceModel
 
 TREES = 60
 FEWEST_CONFIGURATIONS = 10
@@ -89,9 +91,6 @@ def _ablation(
     runs: JobRuns, space: Space, default: Floats, best: Floats
 ) -> list[tuple[tuple[str, ...], float]]:
     """Each step's parameters and gain: the logarithm of a speed-up, or a difference in quality."""
-    from tunery_core.forest.importance import ablation_path  # numba is slow to load
-    from tunery_core.forest.model import TUNED, PerformanceModel
-
     spec, rows = runs.record.spec, _training_rows(runs)
     numbers, configurations = np.unique(runs.configuration[rows], return_inverse=True)
     training = Runs(

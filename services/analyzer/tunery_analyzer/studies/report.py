@@ -13,6 +13,7 @@ from tunery_analyzer.studies.repetitions import against_baseline, convergence, o
 from tunery_analyzer.studies.variations import variations
 from tunery_core.wording import counted, listed
 from tunery_proto.studies import StudyResults
+lazy from tunery_analyzer.studies.forest import forest_experiments  # numba is slow to load
 
 
 def study_report(study: StudyResults) -> Report:
@@ -100,6 +101,4 @@ def _forest(study: StudyResults) -> Section:
     data = {scenario.name: scenario for scenario in study.scenarios if scenario.forest}
     if not (study.forest and data):
         return Section("", [])
-    from tunery_analyzer.studies.forest import forest_experiments  # numba is slow to load
-
     return forest_experiments(list(data.values()), study.forest, study.seed)

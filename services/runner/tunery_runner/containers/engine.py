@@ -124,7 +124,7 @@ class ContainerExecutor(Executor):
 
     def close(self) -> None:
         self.kill()
-        self._attachment.close()
+        self._attachment._response.close()  # before its socket, or it complains when it is collected
         self._channel.close()
 
     def kill(self) -> None:

@@ -7,6 +7,7 @@ from pathlib import Path
 from pydantic_core import to_json
 from sqlalchemy import Connection, Engine, Table, create_engine, inspect, make_url, text
 from sqlalchemy.exc import ArgumentError, DBAPIError
+lazy from alembic import command, config, util
 
 from tunery_core.errors import InputError
 from tunery_scheduler.journal.schema import FORMAT_VERSION
@@ -114,8 +115,6 @@ def _version(connection: Connection) -> str | None:
 
 
 def _migrate(connection: Connection) -> None:
-    from alembic import command, config, util
-
     if connection.dialect.name == "sqlite":
         # The driver would otherwise commit each CREATE alone, and a kill could leave half a schema.
         connection.exec_driver_sql("BEGIN IMMEDIATE")
