@@ -11,6 +11,7 @@ from tests.support.commands import PROJECT
 from tests.support.runner import SPIN, command, is_alive, python, running, shell, written_pids
 from tests.support.servers import eventually
 from tunery_runner.executor import ProcessExecutor
+from tunery_runner.keeper.folder import remove
 from tunery_runner.keeper.protocol import RUN, Order
 
 MIB = 2**20
@@ -161,6 +162,22 @@ def test_the_next_runner_sweeps_up_when_the_keeper_was_killed_too(busy_runner):
     with running(ram_dir=ram):
         pass
     assert not list(ram.iterdir())
+
+
+def test_a_folder_is_removed_whole_while_another_process_removes_a_part(tmp_path, monkeypatch):
+    for name in ("a", "b"):
+        (tmp_path / "runner" / name).mkdir(parents=True)
+    scandir = os.scandir
+
+    def outdated(folder):
+        monkeypatch.undo()
+        entries = list(scandir(folder))
+        (tmp_path / "runner" / entries[0].name).rmdir()
+        return entries
+
+    monkeypatch.setattr(os, "scandir", outdated)
+    remove(str(tmp_path / "runner"))
+    assert not list(tmp_path.iterdir())
 
 
 def test_a_run_has_a_session_of_its_own_and_ignores_no_signal_even_under_nohup(tmp_path):

@@ -105,13 +105,14 @@ class Folder:
 
 def remove(path: str) -> None:
     """Remove a file or a folder, whatever permissions and depth a run has left in it."""
-    with suppress(FileNotFoundError):
-        if stat.S_ISDIR(os.lstat(path).st_mode):
-            os.chmod(path, 0o700)
-            _empty(path)
-            os.rmdir(path)
-        else:
-            os.unlink(path)
+    while os.path.lexists(path):
+        with suppress(FileNotFoundError):  # another process may be removing a part of it
+            if stat.S_ISDIR(os.lstat(path).st_mode):
+                os.chmod(path, 0o700)
+                _empty(path)
+                os.rmdir(path)
+            else:
+                os.unlink(path)
 
 
 def _copy(source: str, path: str) -> None:
