@@ -95,6 +95,14 @@ def test_it_finds_two_settings_that_help_only_together():
     assert {"p5", "p6"} <= switched_on(tuned(seconds, budget=Budget(solver_time=3000)))
 
 
+@pytest.mark.parametrize("seed", [1, 2, 4, 8])
+def test_an_initial_configuration_wins_though_its_changes_pay_only_all_together(seed):
+    space = inline_space({f"p{index}": {"values": list("abcdef"), "default": "a"} for index in range(8)})
+    given = {f"p{index}": "f" for index in range(8)}
+    keys = {"initial": (given,), "budget": Budget(runs=400), "seed": seed}
+    assert tuned(lambda values, *_: 1 if values == given else 5, space, INSTANCES[:10], **keys) == given
+
+
 def test_it_searches_by_orders_of_magnitude_around_a_default_at_the_low_end_of_a_vast_range():
     space = inline_space({"interval": {"type": "integer", "range": [1, 2_000_000_000], "default": 1000}})
     best = tuned(

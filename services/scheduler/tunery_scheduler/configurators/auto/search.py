@@ -17,6 +17,7 @@ from tunery_scheduler.configurators.auto.closing_race import (
 )
 from tunery_scheduler.configurators.auto.opening import open_search
 from tunery_scheduler.configurators.auto.pacing import Pacing
+from tunery_scheduler.configurators.auto.suspects import Suspects
 from tunery_scheduler.configurators.auto.traps import cleared, survivors
 from tunery_scheduler.configurators.base import Configurator
 from tunery_scheduler.configurators.roar import Roar
@@ -131,6 +132,7 @@ class _Search:
         suspects = self._audit.suspects
         # A race is too short to see a gamble for what it is.
         entrants = [tuning.default if suspects.is_charged(each.vector) else each for each in entrants]
+        entrants += _best_initial(tuning, suspects) if for_race else []
         question = Proposals(
             favourite=pack(favourite.vector[None]),
             count=min(self._batch + 2 * tuning.workers, 100_000),
@@ -190,6 +192,17 @@ class _Search:
         self._race = tuning.spawn(ClosingRace(tuning, self._belief).run())
         is_early = 1 - self._committed() > self._settings.race_share + WORTH_ANOTHER_RACE
         self._race_due = 1 - self._settings.race_share if is_early else math.inf
+
+
+def _best_initial(tuning: Tuning, suspects: Suspects) -> list[Configuration]:
+    """The one that most often beat its caps. Changes that pay only all together mislead the model and the audit."""
+    shares = {each: len(each.measured) / len(each.results) for each in tuning.initial if each.measured}
+    fit = [
+        each
+        for each, share in shares.items()
+        if not each.disqualified and (share == 1 or not suspects.is_charged(each.vector))
+    ]
+    return sorted(fit, key=shares.__getitem__)[-1:]
 
 
 def _is_plainly_ahead(belief: Belief, history: History) -> bool:
