@@ -11,9 +11,9 @@ import sysconfig
 from pathlib import Path
 from subprocess import check_call, check_output
 
-UNUSED = "__pycache__ site-packages sitecustomize.py config-3* ensurepip idlelib lib2to3 test *tkinter*"
+UNUSED = "__pycache__ site-packages sitecustomize.py config-3* ensurepip idlelib test *tkinter*"
 # The image may have no certificates, or keep them where this OpenSSL does not look.
-TRUST = "import certifi, os; os.environ.setdefault('SSL_CERT_FILE', certifi.where())\n"
+TRUST = "import certifi, os\nos.environ.setdefault('SSL_CERT_FILE', certifi.where())\n"
 
 
 def copy_python(packages: Path, home: Path) -> Path:
@@ -22,17 +22,18 @@ def copy_python(packages: Path, home: Path) -> Path:
     # Debian's Python has other names for this folder than the rest.
     installed = site.getsitepackages([str(home)])[0]
     shutil.copytree(packages, installed)
-    Path(installed, "trust.pth").write_text(TRUST)
+    Path(installed, "sitecustomize.py").write_text(TRUST)
     (home / "bin").mkdir()
     return Path(shutil.copy(sys.executable, home / "bin/python"))
 
 
 def copy_libraries(binaries: list[Path], folder: Path) -> Path:
-    """Returns the loader's copy."""
+    """Returns the loader's copy. Of two libraries with one name, the first binary's is taken."""
     listing = check_output(["ldd", *binaries], text=True)
     folder.mkdir()
-    for path in set(re.findall(r"(/\S+) \(0x", listing)):
-        shutil.copy(path, folder)
+    for path in re.findall(r"(/\S+) \(0x", listing):
+        if not (folder / Path(path).name).exists():
+            shutil.copy(path, folder)
     # A search path of its own would lead a library to the image's libraries.
     check_call(["patchelf", "--remove-rpath", *folder.glob("lib*")])
     (loader,) = folder.glob("ld-*")
@@ -42,7 +43,11 @@ def copy_libraries(binaries: list[Path], folder: Path) -> Path:
 def main(packages: Path, home: Path) -> None:
     python = copy_python(packages, home)
     modules = list(home.rglob("*.so"))
-    loader = copy_libraries([Path(sys.executable).resolve(), *modules], home / "so")
+    # The originals, since they may look for their libraries relative to themselves.
+    compiled = Path(sysconfig.get_path("stdlib"), "lib-dynload")
+    originals = [compiled / each.name if each.parent.name == compiled.name else each for each in modules]
+    originals.sort(key=lambda each: each.parent != compiled)
+    loader = copy_libraries([Path(sys.executable).resolve(), *originals], home / "so")
     # RPATH, unlike RUNPATH, wins over the image's LD_LIBRARY_PATH and also holds for libraries' libraries.
     check_call(["patchelf", "--force-rpath", "--set-rpath", loader.parent, python, *modules])
     check_call(["patchelf", "--set-interpreter", loader, python])

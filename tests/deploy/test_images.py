@@ -14,6 +14,7 @@ from tests.support.cluster import cluster, job_document  # noqa: F401
 from tests.support.commands import PROJECT, program
 from tests.support.servers import SHARES_SERVERS
 from tunery.local_cluster.daemon import LOOPBACK, Daemon, free_port
+from tunery.local_cluster.programs import install
 from tunery_proto.jobs import JobSpec
 
 pytestmark = [SHARES_SERVERS, pytest.mark.timeout(3600)]
@@ -61,14 +62,16 @@ def buildah(tmp_path_factory):
     if not (root := os.environ.get("TUNERY_TEST_ROOTFS")):
         pytest.skip("takes minutes and needs root: make test-images")
     if not Path(root).exists():
-        packages = "--include=python3,python3-venv,ca-certificates,busybox-static"
+        packages = "--include=ca-certificates,busybox-static"
         subprocess.run([program("debootstrap"), "--variant=minbase", packages, "bookworm", root], check=True)
+        # Debian's Python is too old.
+        shutil.copytree(install("python 3.15.*").parent, f"{root}/opt/python", symlinks=True)
     # The build trusts what this machine does, in case packages come through a proxy.
     shutil.copy(ssl.get_default_verify_paths().cafile, f"{root}/etc/trusted.pem")
     folder = tmp_path_factory.mktemp("buildah")
     tool = Buildah(folder)
     trust = (f"--env={name}=/etc/trusted.pem" for name in ("SSL_CERT_FILE", "PIP_CERT"))
-    tool.image_from(BASE, root, "/", "--env=PATH=/usr/sbin:/usr/bin", *trust)
+    tool.image_from(BASE, root, "/", "--env=PATH=/opt/python/bin:/usr/sbin:/usr/bin", *trust)
     tool.image_from(SOLVER, f"{root}/bin/busybox", "/bin/sh", "--env=PATH=/bin", "--env=PYTHONHOME=/nowhere")
     yield tool
     shutil.rmtree(folder)
